@@ -1,0 +1,1 @@
+"""Ways in: HTTP, the review pages and the command line."""

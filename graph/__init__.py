@@ -1,0 +1,1 @@
+"""The document graph, the gateway and the worker."""

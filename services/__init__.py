@@ -1,0 +1,1 @@
+"""The work itself, in a sub-package per subject."""

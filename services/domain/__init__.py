@@ -1,0 +1,1 @@
+"""The typed models that cross every boundary."""

@@ -1,0 +1,6 @@
+"""The stated limits on one file."""
+
+MAX_FILE_BYTES = 50 * 1024 * 1024
+MAX_PAGES = 500
+MAX_PIXELS = 100_000_000
+MAX_UNPACKED_BYTES = 500 * 1024 * 1024

@@ -1,0 +1,19 @@
+"""A workspace's rules. They live in the database, so every process applies the same ones."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Company(BaseModel):
+    """The user's own company: the buyer on whatever is payable."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    names: list[str] = []
+    tax_ids: list[str] = []
+
+
+class Policy(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    review_threshold: float = Field(default=0.8, ge=0, le=1)
+    company: Company = Company()

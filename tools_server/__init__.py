@@ -1,0 +1,1 @@
+"""The MCP server: thin tools over services."""
