@@ -1,0 +1,57 @@
+"""PDF. Only this package imports PyMuPDF."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import pymupdf
+
+from services.domain.pages import Content
+from services.formats.pdf.page import read_page
+from services.formats.refusals import check_page_count, check_page_number, locked, unreadable
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# MuPDF would print its complaints, which may quote the document, on standard output.
+pymupdf.TOOLS.mupdf_display_errors(False)
+
+
+def check(data: bytes, filename: str) -> None:
+    with _open(data) as document:
+        if document.needs_pass:
+            raise locked(filename)
+        if not document.page_count:
+            raise unreadable(filename, "it is damaged and no page is left")
+        check_page_count(document.page_count, filename)
+
+
+def extract(data: bytes) -> Content:
+    with _open(data) as document:
+        return Content(pages=[read_page(page) for page in document])
+
+
+def render(data: bytes, page_number: int, longest_side: int) -> Image:
+    from PIL import Image
+
+    with _open(data) as document:
+        check_page_number(page_number, document.page_count)
+        page = document[page_number - 1]
+        zoom = longest_side / max(page.rect.width, page.rect.height)
+        pixmap = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom))
+        return Image.frombytes("RGB", (pixmap.width, pixmap.height), pixmap.samples)
+
+
+def select_pages(data: bytes, numbers: Sequence[int]) -> bytes:
+    with _open(data) as document, pymupdf.open() as selection:
+        document.bake()  # filled form fields become page content, which survives the copy
+        for number in numbers:
+            check_page_number(number, document.page_count)
+            selection.insert_pdf(document, from_page=number - 1, to_page=number - 1, final=False)
+        return bytes(selection.tobytes(garbage=3, deflate=True, no_new_id=True))
+
+
+def _open(data: bytes) -> pymupdf.Document:
+    pymupdf.TOOLS.reset_mupdf_warnings()  # they pile up for the life of the process
+    return pymupdf.open(stream=data, filetype="pdf")

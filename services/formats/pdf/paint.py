@@ -1,0 +1,143 @@
+"""What a page paints, in order: runs of text, filled shapes and pictures. Coordinates follow /Rotate."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pymupdf
+from pymupdf import mupdf
+
+from services.domain.pages import Word
+from services.formats.characters import clean
+
+Rect = tuple[float, float, float, float]
+
+ASCENT, DESCENT = 0.8, 0.2
+"""A word's box is one type size high, whatever its font claims."""
+SLANT = 0.1
+TURNS = {(1, 0): 0, (0, 1): 1, (-1, 0): 2, (0, -1): 3}
+TEXT_BLOCK, IMAGE_BLOCK = mupdf.FZ_STEXT_BLOCK_TEXT, mupdf.FZ_STEXT_BLOCK_IMAGE
+PAINTED = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED
+BOLD_NAMES = ("Bold", "bold", "Black", "Heavy")
+EVERYWHERE = mupdf.FzRect(mupdf.FzRect.Fixed_INFINITE)
+IN_VIEW = mupdf.FZ_STEXT_PRESERVE_SPANS | mupdf.FZ_STEXT_CLIP | mupdf.FZ_STEXT_COLLECT_VECTORS
+ALL_TEXT = mupdf.FZ_STEXT_PRESERVE_SPANS | mupdf.FZ_STEXT_PRESERVE_IMAGES
+
+
+@dataclass(slots=True)
+class Run:
+    """Words painted in one go, in one font and colour."""
+
+    words: list[Word]
+    box: Rect
+    order: int
+    size: float
+    colour: int
+    alpha: int
+    """0 for text that is not painted at all."""
+    turns: int
+    """Quarter turns clockwise from upright."""
+
+
+class Fill(NamedTuple):
+    box: Rect
+    order: int
+    colour: int
+    alpha: int
+    is_rectangle: bool
+
+
+class Picture(NamedTuple):
+    box: Rect
+    covers_text: bool
+
+
+class Painting:
+    def __init__(self, page: pymupdf.Page) -> None:
+        self.number: int = page.number + 1
+        _, _, self.width, self.height = page.rect
+        self.display_list = page.get_displaylist()
+        self.runs: list[Run] = []
+        self.fills: list[Fill] = []
+        self.pictures: list[Picture] = []
+        self.out_of_view: list[Word] = []
+        """Off the page, or cut away by a clipping path."""
+        in_view = self._text_page(IN_VIEW)
+        words_in_view = in_view.extractWORDS()
+        self._collect_runs_and_fills(in_view.extractDICT()["blocks"], words_in_view)
+        everything = self._text_page(ALL_TEXT)
+        self._collect_pictures(everything.extractBLOCKS())
+        self._collect_out_of_view(everything.extractWORDS(), words_in_view)
+
+    def _text_page(self, flags: int) -> pymupdf.TextPage:
+        text_page = mupdf.FzStextPage(mupdf.FzRect(0, 0, self.width, self.height) if flags == IN_VIEW else EVERYWHERE)
+        device = mupdf.fz_new_stext_device(text_page, mupdf.FzStextOptions(flags))
+        mupdf.fz_run_display_list(self.display_list.this, device, mupdf.FzMatrix(), EVERYWHERE, mupdf.FzCookie())
+        mupdf.fz_close_device(device)
+        return pymupdf.TextPage(text_page)
+
+    def _collect_runs_and_fills(self, blocks: list[dict[str, Any]], words: list[Any]) -> None:
+        by_line = defaultdict(list)
+        for word in words:
+            by_line[word[5], word[6]].append(word)
+        text_blocks = 0
+        for order, block in enumerate(blocks):
+            if block["type"] == TEXT_BLOCK:
+                for index, line in enumerate(block["lines"]):
+                    if run := _run(line, by_line.get((text_blocks, index), []), order):
+                        self.runs.append(run)
+                text_blocks += 1
+            elif not block["stroked"]:
+                self.fills.append(Fill(block["bbox"], order, block["color"], block["alpha"], block["isrect"]))
+
+    def _collect_pictures(self, blocks: list[Any]) -> None:
+        earlier_text: list[Rect] = []
+        for x0, y0, x1, y1, _, _, kind in blocks:
+            box = (max(x0, 0), max(y0, 0), min(x1, self.width), min(y1, self.height))
+            if kind == TEXT_BLOCK:
+                earlier_text.append(box)
+            elif kind == IMAGE_BLOCK and box[0] < box[2] and box[1] < box[3]:
+                self.pictures.append(Picture(box, any(overlap(box, text) for text in earlier_text)))
+
+    def _collect_out_of_view(self, words: list[Any], words_in_view: list[Any]) -> None:
+        if len(words) == len(words_in_view):
+            return
+        corners = {word[:2] for word in words_in_view} | {word[2:4] for word in words_in_view}
+        self.out_of_view = [
+            Word(clean(word[4]), *word[:4]) for word in words if word[:2] not in corners and word[2:4] not in corners
+        ]
+
+
+def overlap(a: Rect, b: Rect) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+
+
+def _run(line: dict[str, Any], words: list[Any], order: int) -> Run | None:
+    """None for a blank line, and for a slanted one: a watermark or stamp that would cut across the rows."""
+    across, down = line["dir"]
+    if not words or not line["spans"] or min(abs(across), abs(down)) > SLANT:
+        return None
+    turns = TURNS.get((round(across), round(down)), 0)
+    span = line["spans"][0]
+    size = _type_size(span, turns)
+    bold = bool(span["flags"] & pymupdf.TEXT_FONT_BOLD) or any(name in span["font"] for name in BOLD_NAMES)
+    before, after = (ASCENT * size, DESCENT * size) if turns in (0, 3) else (DESCENT * size, ASCENT * size)
+    baseline = span["origin"][0 if turns % 2 else 1]
+    near, far = baseline - before, baseline + after
+    x0, y0, x1, y1 = line["bbox"]
+    if turns % 2:
+        box = (near, y0, far, y1)
+        placed = [Word(text, near, word[1], far, word[3], bold) for word in words if (text := clean(word[4]))]
+    else:
+        box = (x0, near, x1, far)
+        placed = [Word(text, word[0], near, word[2], far, bold) for word in words if (text := clean(word[4]))]
+    alpha = span["alpha"] if span["char_flags"] & PAINTED else 0
+    return Run(placed, box, order, size, span["color"], alpha, turns)
+
+
+def _type_size(span: dict[str, Any], turns: int) -> float:
+    """Bitmap fonts state any size they like, so the width of their letters has the last word."""
+    x0, y0, x1, y1 = span["bbox"]
+    advance: float = (y1 - y0 if turns % 2 else x1 - x0) / (len(span["text"]) or 1)
+    size: float = span["size"]
+    return size if size / 8 < advance < size * 4 or not advance else advance * 2

@@ -1,0 +1,135 @@
+"""Which words a person can see. Geometry clears nearly all of them; the rest are looked for in a rendering."""
+
+from collections import defaultdict
+from statistics import median
+
+import pymupdf
+from pymupdf import mupdf
+
+from services.domain.pages import Word
+from services.formats.pdf.paint import EVERYWHERE, Fill, Painting, Rect, Run, overlap
+
+WHITE = 255
+SMALLEST_TYPE = 1 / 300
+"""As a share of the page's shorter side: 2 points on A4."""
+LARGEST_SMALLEST_TYPE = 2.5
+CLEAR_CONTRAST = 60
+FAINTEST_INK = 14
+"""Grey levels of 255."""
+BANDS = 50
+ZOOM = 2.0
+MAX_RENDERED_SIDE = 2400
+BACKDROP_SHARE = 0.4
+
+
+def separate(painting: Painting) -> tuple[list[Run], list[Word]]:
+    """The runs that show, and the words that do not."""
+    smallest = min(SMALLEST_TYPE * min(painting.width, painting.height), LARGEST_SMALLEST_TYPE)
+    shown, hidden = [], list(painting.out_of_view)
+    for run in painting.runs:
+        if run.alpha and run.size >= smallest:
+            shown.append(run)
+        else:
+            hidden += run.words
+    scene = _Scene(painting)
+    doubts = {id(run): covered for run in shown if (covered := scene.is_covered(run)) or scene.may_blend_in(run)}
+    if doubts:
+        hidden += _remove_inkless(painting, shown, doubts)
+    return shown, hidden
+
+
+class _Scene:
+    """The shapes and pictures around the text, filed by height so that a busy page stays quick."""
+
+    def __init__(self, painting: Painting) -> None:
+        self.band_height = painting.height / BANDS
+        self.bands: dict[int, list[Fill]] = defaultdict(list)
+        for fill in painting.fills:
+            _, y0, _, y1 = fill.box
+            if y1 - y0 > LARGEST_SMALLEST_TYPE:
+                for band in range(max(0, int(y0 / self.band_height)), min(BANDS, int(y1 / self.band_height)) + 1):
+                    self.bands[band].append(fill)
+        backdrop = BACKDROP_SHARE * painting.width * painting.height
+        self.covers = [picture.box for picture in painting.pictures if picture.covers_text]
+        self.insets = [box for box, _ in painting.pictures if (box[2] - box[0]) * (box[3] - box[1]) < backdrop]
+        self.pictures = [picture.box for picture in painting.pictures]
+
+    def is_covered(self, run: Run) -> bool:
+        middle = _middle(run)
+        return any(fill.order > run.order for fill in self._fills_at(middle)) or _touches(middle, self.covers)
+
+    def may_blend_in(self, run: Run) -> bool:
+        middle = _middle(run)
+        ink, grounds = _grey(run.colour), [WHITE]
+        for fill in self._fills_at(middle):
+            if fill.is_rectangle and fill.alpha == WHITE and fill.box[0] <= middle[0] and middle[2] <= fill.box[2]:
+                grounds.clear()
+            grounds.append(_grey(fill.colour))
+        if min(abs(ink - ground) for ground in grounds) * run.alpha / WHITE < CLEAR_CONTRAST:
+            return True
+        return _touches(middle, self.insets if ink < WHITE / 2 else self.pictures)
+
+    def _fills_at(self, line: Rect) -> list[Fill]:
+        return [fill for fill in self.bands.get(int(line[1] / self.band_height), ()) if overlap(line, fill.box)]
+
+
+def _middle(run: Run) -> Rect:
+    x0, y0, x1, y1 = run.box
+    inset = min(run.size, x1 - x0) / 4
+    return x0 + inset, (y0 + y1) / 2, x1 - inset, (y0 + y1) / 2
+
+
+def _touches(box: Rect, others: list[Rect]) -> bool:
+    return bool(others) and any(overlap(box, other) for other in others)
+
+
+def _grey(colour: int) -> int:
+    return (30 * (colour >> 16 & 255) + 59 * (colour >> 8 & 255) + 11 * (colour & 255)) // 100
+
+
+def _remove_inkless(painting: Painting, runs: list[Run], doubts: dict[int, bool]) -> list[Word]:
+    """Takes out the doubted words that change no pixel. `doubts` says of each doubted run whether it is covered."""
+    import numpy as np
+
+    doubted = [run for run in runs if id(run) in doubts]
+    x0s, y0s, x1s, y1s = zip(*(run.box for run in doubted), strict=True)
+    area = pymupdf.Rect(min(x0s), min(y0s), max(x1s), max(y1s))
+    zoom = min(ZOOM, MAX_RENDERED_SIDE / max(area.width, area.height))
+    pixels = (area * zoom).irect
+    with_text, without = (
+        np.frombuffer(_render(painting, pixels, zoom, text=text), np.uint8).reshape(pixels.height, -1).astype(np.int16)
+        for text in (True, False)
+    )
+    ink = abs(with_text - without) >= FAINTEST_INK
+    left, top = pixels.x0, pixels.y0
+
+    def window(word: Word, margin: float) -> tuple[slice, slice]:
+        pad = margin * min(word.y1 - word.y0, word.x1 - word.x0)
+        return (
+            slice(max(0, int((word.y0 - pad) * zoom) - top), max(0, int((word.y1 + pad) * zoom) + 1 - top)),
+            slice(max(0, int((word.x0 - pad) * zoom) - left), max(0, int((word.x1 + pad) * zoom) + 1 - left)),
+        )
+
+    # Going from the top layer down, ink that a plainly visible word accounts for proves nothing about those beneath.
+    unclaimed, body_size, hidden = ink.copy(), median(run.size for run in doubted), []
+    for run in sorted(reversed(runs), key=lambda run: id(run) in doubts):
+        if id(run) in doubts:
+            seen = {word: unclaimed[window(word, -0.1)].any() for word in run.words}
+            hidden += [word for word in run.words if not seen[word]]
+            run.words = [word for word in run.words if seen[word]]
+        if run.size < 2 * body_size:
+            for word in run.words:
+                unclaimed[window(word, 0.05)] = False
+    return hidden
+
+
+def _render(painting: Painting, pixels: pymupdf.IRect, zoom: float, *, text: bool) -> bytes:
+    pixmap = pymupdf.Pixmap(pymupdf.csGRAY, pixels)
+    pixmap.clear_with(WHITE)
+    canvas = mupdf.fz_new_draw_device(mupdf.FzMatrix(), pixmap.this)
+    if not text:
+        canvas.m_internal.fill_text = canvas.m_internal.stroke_text = None
+    scale = mupdf.fz_scale(zoom, zoom)
+    mupdf.fz_run_display_list(painting.display_list.this, canvas, scale, EVERYWHERE, mupdf.FzCookie())
+    mupdf.fz_close_device(canvas)
+    return bytes(pixmap.samples)
