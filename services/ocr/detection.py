@@ -1,0 +1,67 @@
+"""Where the lines of text are."""
+
+import cv2
+import numpy as np
+
+from services.ocr.models import Floats, Grey, detector
+
+Quad = Floats
+"""Four corners in pixels, clockwise from the top left of the text."""
+
+STRIDE = 32
+TEXT_PIXEL = 0.25
+TEXT_LINE = 0.5
+GROWTH = 1.5  # the network marks a line's core; this much of area / perimeter around it is the line
+
+
+def find_lines(picture: Grey, scale: float) -> list[Quad]:
+    """Look at the picture at this scale. The corners are in the picture's own pixels."""
+    height, width = picture.shape
+    size = [max(STRIDE, round(side * scale / STRIDE) * STRIDE) for side in (width, height)]
+    likelihood = detector()(resized(picture, *size))[0]
+    mask = (likelihood > TEXT_PIXEL).astype(np.uint8)
+    to_picture = np.array([width / size[0], height / size[1]], np.float32)
+    quads = []
+    for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, w, h = cv2.boundingRect(contour)
+        if min(w, h) >= 2 and likelihood[y : y + h, x : x + w][mask[y : y + h, x : x + w] > 0].mean() >= TEXT_LINE:
+            quads.append(_grown(cv2.minAreaRect(contour)) * to_picture)
+    return quads
+
+
+def _grown(core: cv2.typing.RotatedRect) -> Quad:
+    (x, y), (width, height), angle = core
+    if round(angle / 90) % 2:
+        width, height = height, width
+    angle -= 90 * round(angle / 90)
+    width, height = width + 1, height + 1
+    margin = GROWTH * width * height / (2 * (width + height))
+    corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (width / 2 + margin, height / 2 + margin)
+    return (corners @ rotation(np.radians(angle)) + (x + 0.5, y + 0.5)).astype(np.float32)
+
+
+def rotation(angle: float) -> Floats:
+    """Row vectors times this turn clockwise on the screen."""
+    return np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]], np.float32)
+
+
+def size_of(quad: Quad) -> tuple[float, float]:
+    top, right, bottom, left = np.linalg.norm(np.roll(quad, -1, axis=0) - quad, axis=1)
+    return float(top + bottom) / 2, float(left + right) / 2
+
+
+def rectangle(x0: float, y0: float, x1: float, y1: float) -> Quad:
+    return np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]], np.float32)
+
+
+def cut(picture: Grey, quad: Quad) -> Grey:
+    """The inside of the corners, upright, at the picture's resolution."""
+    width, height = (max(2, round(side)) for side in size_of(quad))
+    transform = cv2.getPerspectiveTransform(quad - np.float32(0.5), rectangle(-0.5, -0.5, width - 0.5, height - 0.5))
+    strip = cv2.warpPerspective(picture, transform, (width, height), None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
+    return np.asarray(strip, np.uint8)
+
+
+def resized(picture: Grey, width: int, height: int) -> Grey:
+    method = cv2.INTER_AREA if height < picture.shape[0] else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(picture, (width, height), interpolation=method), np.uint8)

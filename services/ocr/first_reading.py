@@ -1,0 +1,45 @@
+"""A page's picture in, its words out."""
+
+import numpy as np
+
+from services.domain.pages import Page, Word
+from services.ocr import pictures
+from services.ocr.detection import Quad, cut, rectangle, size_of
+from services.ocr.lines import Line
+from services.ocr.models import Grey
+from services.ocr.recognition import read_line
+from services.ocr.straighten import locate, onto_page, page_corners
+
+
+def read_page(data: bytes, media_type: str, page: Page) -> Page:
+    picture = pictures.stored(data, media_type, page)
+    lines, corners = cut_lines(picture)
+    for line in lines:
+        line.glyphs = read_line(line.strip)
+    width, height = size_of(corners)
+    fractions = (corners / picture.shape[::-1]).astype(np.float64).round(5)
+    return Page(
+        number=page.number,
+        width=round(width, 1),
+        height=round(height, 1),
+        kind="scan",
+        words=[word for line in lines for word in line.words()],
+        hidden=_moved(page, picture, corners),
+        corners=None if np.allclose(fractions, rectangle(0, 0, 1, 1)) else fractions.tolist(),
+    )
+
+
+def cut_lines(picture: Grey) -> tuple[list[Line], Quad]:
+    """The lines from top to bottom, not yet read, and the page's corners."""
+    quads, turns = locate(picture)
+    corners = page_corners(picture, quads, turns)
+    lines = [Line(placed, cut(picture, quad)) for quad, placed in zip(quads, onto_page(quads, corners), strict=True)]
+    return sorted(lines, key=lambda line: float(line.quad[:, 1].mean())), corners
+
+
+def _moved(page: Page, picture: Grey, corners: Quad) -> list[Word]:
+    """The page's hidden words, in the units of the upright page."""
+    scale = np.array([picture.shape[1] / page.width, picture.shape[0] / page.height], np.float32)
+    quads = onto_page([rectangle(word.x0, word.y0, word.x1, word.y1) * scale for word in page.hidden], corners)
+    boxes = [(*quad.min(axis=0).tolist(), *quad.max(axis=0).tolist()) for quad in quads]
+    return [word._replace(x0=a, y0=b, x1=c, y1=d) for word, (a, b, c, d) in zip(page.hidden, boxes, strict=True)]

@@ -1,0 +1,88 @@
+"""A line of text cut from a page, and the words that it breaks into."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from statistics import median
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from services.domain.pages import Word
+from services.ocr.detection import Quad
+from services.ocr.models import Grey
+from services.ocr.recognition import Glyph
+
+MARGIN = 0.14  # of a line's height, above and below its letters
+
+
+@dataclass
+class Line:
+    quad: Quad
+    """On the upright page."""
+    strip: Grey
+    glyphs: list[Glyph] = field(default_factory=list)
+
+    @property
+    def aspect(self) -> float:
+        return float(self.strip.shape[1] / self.strip.shape[0])
+
+    @cached_property
+    def inked(self) -> NDArray[np.bool_]:
+        """For each column of pixels, whether it holds ink."""
+        skip = round(self.strip.shape[0] * MARGIN)
+        body = self.strip[skip : self.strip.shape[0] - skip]
+        dark = cv2.threshold(body, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1].astype(bool)
+        return np.asarray((~dark if dark.mean() > 0.6 else dark).any(axis=0))
+
+    def words(self) -> list[Word]:
+        runs = self._runs()
+        if not runs:
+            return []
+        gaps = [self._widest_gap(left[-1].x, right[0].x) for left, right in pairwise(runs)]
+        starts, ends = [0.0, *(end for _, end in gaps)], [*(start for start, _ in gaps), 1.0]
+        return [self._word(run, start, end) for run, start, end in zip(runs, starts, ends, strict=True)]
+
+    def _runs(self) -> list[list[Glyph]]:
+        """Split at spaces, and at wide gaps in which the network saw none."""
+        steps = [b.x - a.x for a, b in pairwise(self.glyphs) if " " not in (a.text, b.text)]
+        pitch = median(steps) if len(steps) > 2 else 0.6 / self.aspect
+        runs: list[list[Glyph]] = [[]]
+        for glyph in self.glyphs:
+            if glyph.text.isspace():
+                runs.append([])
+            elif runs[-1] and self._apart(runs[-1][-1], glyph, pitch):
+                runs.append([glyph])
+            else:
+                runs[-1].append(glyph)
+        return [run for run in runs if run]
+
+    def _apart(self, left: Glyph, right: Glyph, pitch: float) -> bool:
+        if right.x - left.x < 1.6 * pitch:
+            return False
+        start, end = self._widest_gap(left.x, right.x)
+        return end - start > max(1.1 * pitch, 0.35 / self.aspect)
+
+    def _widest_gap(self, left: float, right: float) -> tuple[float, float]:
+        width = len(self.inked)
+        first = int(left * width)
+        edges = np.flatnonzero(np.diff(self.inked[first : int(right * width) + 1], prepend=True, append=True))
+        if not len(edges):
+            return (2 * left + right) / 3, (left + 2 * right) / 3
+        start, end = max(edges.reshape(-1, 2).tolist(), key=lambda gap: gap[1] - gap[0])
+        return (first + start) / width, (first + end) / width
+
+    def _word(self, run: list[Glyph], start: float, end: float) -> Word:
+        width, reach = len(self.inked), 0.7 / self.aspect
+        start, end = max(start, run[0].x - reach), min(end, run[-1].x + reach)
+        ink = np.flatnonzero(self.inked[int(start * width) : int(end * width)]) + int(start * width)
+        if len(ink):
+            start, end = ink[0] / width, (ink[-1] + 1) / width
+        top_left, top_right, bottom_right, bottom_left = self.quad
+        left, right = (top_left + bottom_left) / 2, (top_right + bottom_right) / 2
+        (x0, y0), (x1, y1) = (left + (right - left) * along for along in (start, end))
+        middle, half = (y0 + y1) / 2, np.linalg.norm(bottom_left - top_left) * (0.5 - MARGIN / 2)
+        x0, y0, x1, y1 = (round(float(value), 1) for value in (x0, middle - half, x1, middle + half))
+        score = round(min(glyph.score for glyph in run), 3)
+        return Word("".join(glyph.text for glyph in run), x0, y0, x1, y1, score=score, ocr=True)

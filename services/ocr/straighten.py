@@ -1,0 +1,124 @@
+"""Which way up a page lies and how it leans, judged from its lines of text."""
+
+import cv2
+import numpy as np
+
+from services.ocr.detection import Quad, cut, find_lines, rectangle, resized, rotation, size_of
+from services.ocr.models import Floats, Grey, turn_classifier
+from services.ocr.recognition import read_line
+
+SEARCH_SIDE = 960
+NARROWEST_SEARCH = 352  # a long till roll must stay this wide
+SMALLEST_LINE = 9.5  # pixels; below it the detector drops and joins lines
+LARGEST_SEARCH = 1_700_000  # pixels; bounds the detector's memory
+LONG_LINE = 3  # length over height, from which a line shows its direction
+LEVEL = np.radians(0.25)
+JURY = 8
+
+
+def locate(picture: Grey) -> tuple[list[Quad], int]:
+    """The lines, each with its corners in reading order, and the quarter turns (anticlockwise) that right them."""
+    quads = _search(picture)
+    turns = 0
+    if _sideways(quads):
+        turns = 1
+        width = picture.shape[1]
+        found = _search(np.ascontiguousarray(np.rot90(picture)))
+        quads = [np.stack([width - quad[:, 1], quad[:, 0]], axis=1) for quad in found]
+    if _upside_down(picture, quads):
+        return [np.roll(quad, 2, axis=0) for quad in quads], turns + 2
+    return quads, turns
+
+
+def _search(picture: Grey) -> list[Quad]:
+    """Look at the whole picture, then closer at the written part if its print is small."""
+    scale = _affordable(picture, max(SEARCH_SIDE / max(picture.shape), NARROWEST_SEARCH / min(picture.shape)))
+    quads = find_lines(picture, scale)
+    if not quads:
+        return quads
+    line_height = float(np.median([min(size_of(quad)) for quad in quads]))
+    if line_height * scale >= SMALLEST_LINE:
+        return quads
+    points = np.concatenate(quads)
+    x0, y0 = np.maximum(points.min(axis=0) - 4 * line_height, 0).astype(int)
+    x1, y1 = (points.max(axis=0) + 4 * line_height).astype(int)
+    part = picture[y0:y1, x0:x1]
+    closer = find_lines(part, _affordable(part, 1.4 * SMALLEST_LINE / line_height))
+    return [quad + np.array([x0, y0], np.float32) for quad in closer]
+
+
+def _affordable(picture: Grey, scale: float) -> float:
+    return float(min(scale, (LARGEST_SEARCH / picture.size) ** 0.5))
+
+
+def _sideways(quads: list[Quad]) -> bool:
+    sizes = [size_of(quad) for quad in quads]
+    return sum(h for w, h in sizes if h > 2 * w) > sum(w for w, h in sizes if w > 2 * h)
+
+
+def _upside_down(picture: Grey, quads: list[Quad]) -> bool:
+    """A small classifier clears most pages. When it has doubts, the side that reads better wins."""
+    longest = sorted(quads, key=lambda quad: -size_of(quad)[0] / size_of(quad)[1])
+    jury = [cut(picture, quad) for quad in longest[:: max(1, len(longest) // (2 * JURY))][:JURY]]
+    jury = [strip[:, : 8 * strip.shape[0]] for strip in jury]
+    votes = [float(turn_classifier()(resized(strip[:, : 5 * strip.shape[0]], 192, 48))[1]) for strip in jury]
+    if not votes or np.mean(votes) < 0.3:
+        return False
+    as_is, turned = (sum(_legibility(np.rot90(strip, turn)) for strip in jury) for turn in (0, 2))
+    return turned * (0.5 + float(np.mean(votes))) > as_is
+
+
+def _legibility(strip: Grey) -> float:
+    return 0.1 + sum(glyph.score**4 for glyph in read_line(np.ascontiguousarray(strip)) if glyph.text.isalnum())
+
+
+def page_corners(picture: Grey, quads: list[Quad], turns: int) -> Quad:
+    """The corners that make the lines level: also lines that fan out, as in a photograph taken from one side."""
+    height, width = picture.shape
+    frame = np.roll(rectangle(0, 0, width, height), -turns, axis=0)
+    long = np.array([quad for quad in quads if size_of(quad)[0] > LONG_LINE * size_of(quad)[1]])
+    if not len(long):
+        return frame
+    long = long @ rotation(-turns * np.pi / 2)
+    along = long[:, 1] - long[:, 0]
+    angles, lengths = np.arctan2(along[:, 1], along[:, 0]), np.linalg.norm(along, axis=1)
+    lean = _weighted_median(angles, lengths**2)
+    level = rotation(-turns * np.pi / 2 - lean)
+    rows = (long.mean(axis=1) @ rotation(-lean))[:, 1]
+    (x0, y0), (x1, y1) = _written_part(quads, level, frame @ level)
+    top, bottom = _fan(rows, angles - lean, lengths, (y0, y1))
+    if max(abs(lean + top), abs(lean + bottom)) < LEVEL:
+        return frame
+    corners = rectangle(x0, y0, x1, y1)
+    corners[:, 1] += np.tan([-top, top, bottom, -bottom]) * (x1 - x0) / 2
+    return corners @ level.T
+
+
+def _weighted_median(values: Floats, weights: Floats) -> float:
+    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
+
+
+def _written_part(quads: list[Quad], level: Floats, frame: Quad) -> tuple[Floats, Floats]:
+    """The whole frame for a scan; for a slip on a table, its text with a wide margin."""
+    points = np.concatenate(quads) @ level
+    low, high = points.min(axis=0), points.max(axis=0)
+    margin = 0.25 * (high - low).max()
+    return np.maximum(low - margin, frame.min(axis=0)), np.minimum(high + margin, frame.max(axis=0))
+
+
+def _fan(rows: Floats, angles: Floats, lengths: Floats, edges: tuple[float, float]) -> tuple[float, float]:
+    """The lines' angle at the top and at the bottom edge, fitted so that a stamp or a scrawl does not count."""
+    if len(rows) < JURY or np.ptp(rows) < (edges[1] - edges[0]) / 3:
+        return 0.0, 0.0
+    weights = lengths
+    for _ in range(4):
+        fit = np.polyfit(rows, angles, 1, w=weights)
+        weights = lengths / (1 + ((angles - np.polyval(fit, rows)) / np.radians(1.5)) ** 2)
+    top, bottom = np.clip(np.polyval(fit, edges), -0.2, 0.2)
+    return float(top), float(bottom)
+
+
+def onto_page(quads: list[Quad], corners: Quad) -> list[Quad]:
+    """From the stored picture to the upright page."""
+    transform = cv2.getPerspectiveTransform(corners, rectangle(0, 0, *size_of(corners)))
+    return [np.asarray(cv2.perspectiveTransform(quad[None], transform)[0], np.float32) for quad in quads]
