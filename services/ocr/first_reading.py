@@ -3,7 +3,7 @@
 import numpy as np
 
 from services.domain.pages import Page, Word
-from services.ocr import pictures
+from services.ocr import hangul, pictures
 from services.ocr.detection import Quad, cut, rectangle, size_of
 from services.ocr.lines import Line
 from services.ocr.models import Grey
@@ -16,6 +16,8 @@ def read_page(data: bytes, media_type: str, page: Page) -> Page:
     lines, corners = cut_lines(picture)
     for line in lines:
         line.glyphs = read_line(line.strip)
+    if hangul.is_korean(lines):
+        lines = hangul.read_korean(cut(picture, corners), lines)
     width, height = size_of(corners)
     fractions = (corners / picture.shape[::-1]).astype(np.float64).round(5)
     return Page(
@@ -34,7 +36,7 @@ def cut_lines(picture: Grey) -> tuple[list[Line], Quad]:
     quads, turns = locate(picture)
     corners = page_corners(picture, quads, turns)
     lines = [Line(placed, cut(picture, quad)) for quad, placed in zip(quads, onto_page(quads, corners), strict=True)]
-    return sorted(lines, key=lambda line: float(line.quad[:, 1].mean())), corners
+    return sorted(lines, key=lambda line: line.middle[1]), corners
 
 
 def _moved(page: Page, picture: Grey, corners: Quad) -> list[Word]:

@@ -5,19 +5,18 @@ from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from services.domain.pages import Word
 from services.ocr.detection import Quad
-from services.ocr.models import Grey
+from services.ocr.models import Floats, Grey
+from services.ocr.paper import Mask, ink_of, is_negative
 from services.ocr.recognition import Glyph
 
 MARGIN = 0.14  # of a line's height, above and below its letters
 
 
-@dataclass
+@dataclass(eq=False)
 class Line:
     quad: Quad
     """On the upright page."""
@@ -29,12 +28,28 @@ class Line:
         return float(self.strip.shape[1] / self.strip.shape[0])
 
     @cached_property
-    def inked(self) -> NDArray[np.bool_]:
-        """For each column of pixels, whether it holds ink."""
+    def extent(self) -> tuple[Floats, Floats]:
+        return self.quad.min(axis=0), self.quad.max(axis=0)
+
+    @cached_property
+    def middle(self) -> tuple[float, float]:
+        x, y = self.quad.mean(axis=0).tolist()
+        return x, y
+
+    @cached_property
+    def _ink(self) -> Mask:
         skip = round(self.strip.shape[0] * MARGIN)
-        body = self.strip[skip : self.strip.shape[0] - skip]
-        dark = cv2.threshold(body, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1].astype(bool)
-        return np.asarray((~dark if dark.mean() > 0.6 else dark).any(axis=0))
+        return ink_of(self.strip[skip : self.strip.shape[0] - skip]) ^ is_negative(self.strip)
+
+    @cached_property
+    def inked(self) -> Mask:
+        """For each column of pixels, whether it holds ink."""
+        return np.asarray(self._ink.any(axis=0))
+
+    @property
+    def lettered(self) -> Mask:
+        """For each column, whether it crosses two strokes or more, as a rule or a bar code does not."""
+        return np.asarray(np.diff(self._ink, axis=0, prepend=False, append=False).sum(axis=0) >= 4)
 
     def words(self) -> list[Word]:
         runs = self._runs()

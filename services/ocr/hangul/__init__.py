@@ -1,0 +1,101 @@
+"""Korean pages. RapidOCR's recogniser knows no Hangul but is the better at digits, so both engines vote."""
+
+import numpy as np
+
+from services.errors import Unavailable
+from services.ocr import paper, tesseract
+from services.ocr.hangul.rows import korean_lines
+from services.ocr.hangul.voting import is_syllable, vote
+from services.ocr.lines import Line
+from services.ocr.models import Grey
+from services.ocr.recognition import Glyph
+
+SURE = 0.8
+SUSPECT_SHARE = 0.1  # of a page's print left unread, from which Tesseract is asked whether it is Hangul
+CERTAIN_SHARE = 0.25  # from which the page is not worth reading without Tesseract
+SAMPLE_LINES = 6
+SAMPLE_SYLLABLES = 5
+WIDEST_GAP = 0.45  # of a line's height; labels are letter-spaced, and Tesseract invents characters in a wide gap
+FIRST_STRETCHES = (1.0, 1.25)
+FURTHER_STRETCHES = (0.55, 0.8, 1.6, 2.1)  # tills print in double width and double height
+
+
+def is_korean(lines: list[Line]) -> bool:
+    share = unread_share(lines)
+    if share < SUSPECT_SHARE:
+        return False
+    sample = sorted(lines, key=_unread_length, reverse=True)[:SAMPLE_LINES]
+    try:
+        readings = _tesseract([paper.cleaned(line.strip) for line in sample], (1.0,))
+    except Unavailable:
+        if share < CERTAIN_SHARE:
+            return False
+        raise
+    glyphs = [glyph for (reading,) in readings for glyph in reading]
+    return sum(is_syllable(glyph.text) and glyph.score > SURE for glyph in glyphs) >= SAMPLE_SYLLABLES
+
+
+def unread_share(lines: list[Line]) -> float:
+    return sum(map(_unread_length, lines)) / max(1.0, sum(line.aspect * float(line.inked.mean()) for line in lines))
+
+
+def _unread_length(line: Line) -> float:
+    """How much of the line, in line heights, holds letter-sized ink that no sure character accounts for."""
+    height, width = line.strip.shape
+    unread = line.lettered.copy()
+    for glyph in line.glyphs:
+        if glyph.score > SURE and glyph.text != " ":
+            reach = height * (0.4 if glyph.text.isascii() else 0.55)
+            unread[max(0, round(glyph.x * width - reach)) : round(glyph.x * width + reach)] = False
+    return float(unread.sum() / height)
+
+
+def read_korean(upright: Grey, lines: list[Line]) -> list[Line]:
+    """The page's lines, cut anew where need be, with their Hangul."""
+    lines = korean_lines(upright, lines)
+    add_hangul([line for line in lines if not _is_plain(line)])
+    return lines
+
+
+def _is_plain(line: Line) -> bool:
+    sure = all(glyph.text == " " or (glyph.text.isascii() and glyph.score > SURE) for glyph in line.glyphs)
+    return sure and any(glyph.text.isalnum() for glyph in line.glyphs) and _unread_length(line) < 0.1
+
+
+def add_hangul(lines: list[Line]) -> None:
+    """Read each line in two widths, and in more if that leaves doubt."""
+    strips = [paper.cleaned(line.strip) for line in lines]
+    readings = _tesseract(strips, FIRST_STRETCHES)
+    doubtful = [i for i, line in enumerate(lines) if not _is_settled(vote(line.glyphs, readings[i], line.aspect))]
+    for index, more in zip(doubtful, _tesseract([strips[i] for i in doubtful], FURTHER_STRETCHES), strict=True):
+        readings[index] += more
+    for line, seen in zip(lines, readings, strict=True):
+        line.glyphs = vote(line.glyphs, seen, line.aspect)
+
+
+def _is_settled(glyphs: list[Glyph]) -> bool:
+    return bool(glyphs) and all(glyph.score > SURE for glyph in glyphs if glyph.text.isalnum())
+
+
+def _tesseract(strips: list[Grey], stretches: tuple[float, ...]) -> list[list[list[Glyph]]]:
+    """For each strip, its reading at each stretch."""
+    columns = [_without_wide_gaps(strip) for strip in strips]
+    shown = [paper.framed(strip[:, kept], by) for strip, kept in zip(strips, columns, strict=True) for by in stretches]
+    read = iter(zip(shown, tesseract.read_lines(shown, "kor"), strict=True))
+    return [
+        [_placed(*next(read), np.array(kept) / strip.shape[1]) for _ in stretches]
+        for strip, kept in zip(strips, columns, strict=True)
+    ]
+
+
+def _without_wide_gaps(strip: Grey) -> list[int]:
+    reach = round(WIDEST_GAP * strip.shape[0] / 2)
+    near_ink = np.convolve((strip < paper.INK).any(axis=0), np.ones(2 * reach + 1))[reach:-reach]
+    return np.flatnonzero(near_ink).tolist() or [0]
+
+
+def _placed(shown: Grey, glyphs: list[Glyph], places: np.ndarray) -> list[Glyph]:
+    """From places in the picture that Tesseract saw to places in the line."""
+    border = paper.BORDER / shown.shape[1]
+    seen = np.linspace(border, 1 - border, len(places))
+    return [glyph._replace(x=float(np.interp(glyph.x, seen, places))) for glyph in glyphs]
