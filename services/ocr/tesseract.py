@@ -28,9 +28,8 @@ HOW_TO_INSTALL = (
     "then retry."
 )
 RAW_LINE = 13  # the page segmentation mode that takes a picture as one line, as it is
-SETTINGS = (
-    "tessedit_do_invert=0 preserve_interword_spaces=1 hocr_char_boxes=1 tessedit_create_hocr=1 tessedit_create_txt=1"
-)
+SETTINGS = "-c tessedit_do_invert=0 -c preserve_interword_spaces=1 -c hocr_char_boxes=1"
+OUTPUTS = "-c tessedit_create_hocr=1 -c tessedit_create_txt=1"
 CHARACTER = re.compile(r"x_bboxes (\d+) \d+ (\d+) \d+; x_conf ([\d.e+-]+)'>([^<]*)")
 CONFIDENCE_HALF_LIFE = 4  # Tesseract rates noise at about 90 and clean print above 99
 
@@ -57,7 +56,7 @@ def _run(lines: Path, output: Path, language: Language) -> None:
     program, options = _locate(language)
     os.environ["OMP_THREAD_LIMIT"] = "1"  # its threads cost five times the CPU and gain nothing
     pytesseract.tesseract_cmd = program
-    config = f"{options} --psm {RAW_LINE} " + " ".join(f"-c {setting}" for setting in SETTINGS.split())
+    config = f"{options} --psm {RAW_LINE} {SETTINGS} {OUTPUTS}"
     try:
         pytesseract.run_tesseract(str(lines), str(output), "", language, config, timeout=TIMEOUT_SECONDS)
     except (RuntimeError, OSError) as error:

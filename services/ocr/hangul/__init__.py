@@ -1,5 +1,7 @@
 """Korean pages. RapidOCR's recogniser knows no Hangul but is the better at digits, so both engines vote."""
 
+import re
+
 import numpy as np
 
 from services.errors import Unavailable
@@ -8,7 +10,7 @@ from services.ocr.hangul.rows import korean_lines
 from services.ocr.hangul.voting import is_syllable, vote
 from services.ocr.lines import Line
 from services.ocr.models import Grey
-from services.ocr.recognition import Glyph
+from services.ocr.recognition import Glyph, text_of
 
 SURE = 0.8
 SUSPECT_SHARE = 0.1  # of a page's print left unread, from which Tesseract is asked whether it is Hangul
@@ -16,6 +18,7 @@ CERTAIN_SHARE = 0.25  # from which the page is not worth reading without Tessera
 SAMPLE_LINES = 6
 SAMPLE_SYLLABLES = 5
 WIDEST_GAP = 0.45  # of a line's height; labels are letter-spaced, and Tesseract invents characters in a wide gap
+PLAIN = re.compile(r"[\d ,.:/-]+|[^H]{8,}")  # not the letter or two that RapidOCR makes of a syllable
 FIRST_STRETCHES = (1.0, 1.25)
 FURTHER_STRETCHES = (0.55, 0.8, 1.6, 2.1)  # tills print in double width and double height
 
@@ -59,7 +62,7 @@ def read_korean(upright: Grey, lines: list[Line]) -> list[Line]:
 
 def _is_plain(line: Line) -> bool:
     sure = all(glyph.text == " " or (glyph.text.isascii() and glyph.score > SURE) for glyph in line.glyphs)
-    return sure and any(glyph.text.isalnum() for glyph in line.glyphs) and _unread_length(line) < 0.1
+    return sure and bool(PLAIN.fullmatch(text_of(line.glyphs))) and _unread_length(line) < 0.1
 
 
 def add_hangul(lines: list[Line]) -> None:

@@ -13,7 +13,7 @@ from services.ocr.recognition import CLOSE, read_line
 SHORT = 1.6  # length over height of a line that holds a single syllable
 LETTER_SPACING = 5  # line heights between the syllables of one label, at most
 THINNEST = 0.42  # of a line's height with its margins
-VALLEY = 0.3  # the ink between two rows, as a share of the ink within them
+VALLEY = 0.35  # the ink between two rows, as a share of the ink within them
 
 
 def korean_lines(upright: Grey, lines: list[Line]) -> list[Line]:
@@ -21,7 +21,7 @@ def korean_lines(upright: Grey, lines: list[Line]) -> list[Line]:
     sheet = _Sheet.of(upright, float(np.median(heights)), lines)
     for tangle in sheet.tangles(lines):
         rows = sheet.rows_within(_bounds(tangle))
-        if rows:
+        if rows and not any(sheet.joins_rows(row, tangle) for row in rows):
             lines = [line for line in lines if line not in tangle] + [sheet.line(row) for row in rows]
     lines = [sheet.without_rules(line) for line in sheet.join_syllables(lines)]
     for line in lines:
@@ -70,6 +70,11 @@ class _Sheet:
                 groups = [known for known in groups if known not in touched]
                 groups.append(list(dict.fromkeys(line for part in (*touched, group) for line in part)))
         return groups
+
+    def joins_rows(self, row: Quad, lines: list[Line]) -> bool:
+        """Whether the cut put together what the detector had told apart, as happens on curled paper."""
+        middles = [line.middle[1] for line in lines if line.aspect > 4 and row[0, 1] < line.middle[1] < row[2, 1]]
+        return bool(middles) and max(middles) - min(middles) > 0.5 * self.line_height
 
     def _spans_rows(self, line: Line) -> bool:
         return size_of(line.quad)[1] > 1.4 * self.line_height and len(self.rows_within(_bounds([line]))) > 1
@@ -136,7 +141,6 @@ def _overlap(one: Line, other: Line) -> float:
 def _bands(ink: np.ndarray, whole: paper.Mask, line_height: float) -> list[tuple[int, int]]:
     """Split at the deepest valleys first. No cut goes through a `whole` row or leaves less than a line."""
     least = max(2, round(THINNEST * line_height))
-    profile = np.convolve(ink, [0.25, 0.5, 0.25])[1:-1]
     bands = []
     pending = [(0, len(ink))]
     while pending:
@@ -145,7 +149,7 @@ def _bands(ink: np.ndarray, whole: paper.Mask, line_height: float) -> list[tuple
         if len(inked) < least:
             continue  # a dashed rule, or the tips of the next line
         top, bottom = int(inked[0]), int(inked[-1]) + 1
-        part = profile[top:bottom]
+        part = ink[top:bottom]
         peaks = np.minimum(np.maximum.accumulate(part), np.maximum.accumulate(part[::-1])[::-1])
         depth = np.where(whole[top:bottom], 1, part / peaks)
         if bottom - top < line_height * 0.85:

@@ -1,12 +1,13 @@
 """One line from several readings of it: they are aligned character by character, and each place is put to a vote."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from statistics import fmean
 from string import digits
 
 from services.ocr.hangul.terms import spell_terms
-from services.ocr.recognition import Glyph
+from services.ocr.recognition import Glyph, text_of
 
 NOTHING = ""
 SKIP_COST = 0.7
@@ -14,7 +15,10 @@ SKIP_COST = 0.7
 # two, so it counts by how many sure neighbours a character has.
 RAPID_WEIGHTS = (0.3, 0.75, 4.0)
 SYLLABLE_BONUS = 1.6  # Tesseract splits 이 into 0 and 1 more often than it joins them
+STROKES = "H|"  # what it makes of the vowels ㅐ and ㅣ
 TESSERACT_SIGNS = set("0123456789()[]:.,-/*%@&+ ")
+LABEL_END = re.compile(r"[가-힣] ?[:\]]")
+STRAY = re.compile(r"(?<=[가-힣])H(?![\x21-\x7e])|(?<=[.,])[.,](?=\d)")
 
 
 def is_syllable(text: str) -> bool:
@@ -51,9 +55,33 @@ def vote(rapid: list[Glyph], readings: list[list[Glyph]], aspect: float) -> list
     firmness = dict(zip(rapid, _firmness(rapid, aspect), strict=True))
     tallies = [_tally(place, weights, firmness) for place in places]
     winners = [_winner(place, tally, len(readings)) for place, tally in zip(places, tallies, strict=True)]
+    _doubt_extra_digits(winners, places, len(readings))
     kept = [(glyph, tally) for glyph, tally in zip(winners, tallies, strict=True) if glyph.text]
     glyphs = spell_terms([glyph for glyph, _ in kept], [set(tally) for _, tally in kept])
-    return [glyph._replace(x=x) for glyph, x in zip(glyphs, sorted(glyph.x for glyph in glyphs), strict=True)]
+    in_order = zip(glyphs, sorted(glyph.x for glyph in glyphs), strict=True)
+    return _tidied([glyph._replace(x=x) for glyph, x in in_order])
+
+
+def _doubt_extra_digits(winners: list[Glyph], places: list[_Place], rapid: int) -> None:
+    """A digit that only Tesseract adds to a number is left out, and makes the number doubtful."""
+    for index, (glyph, place) in enumerate(zip(winners, places, strict=True)):
+        if glyph.text.isdigit() and rapid not in place.seen:
+            for near in range(max(0, index - 1), min(len(places), index + 2)):
+                if winners[near].text.isdigit() and rapid in places[near].seen:
+                    winners[near] = winners[near]._replace(score=min(winners[near].score, 0.7))
+                    winners[index] = glyph._replace(text=NOTHING)
+
+
+def _tidied(glyphs: list[Glyph]) -> list[Glyph]:
+    """Part a label from its value, so that the value has a score of its own, and drop strokes read twice."""
+    text = text_of(glyphs)
+    dropped = {match.start() for match in STRAY.finditer(text)}
+    label_ends = {match.end() - 1 for match in LABEL_END.finditer(text)}
+    tidy = []
+    for index, glyph in enumerate(glyphs):
+        if index not in dropped:
+            tidy += [glyph, Glyph(" ", glyph.x, 1)] if index in label_ends else [glyph]
+    return tidy
 
 
 def _quality(reading: list[Glyph]) -> float:
@@ -88,7 +116,7 @@ def _aligned(places: list[_Place], reading: list[Glyph], number: int, aspect: fl
 
 
 def _firmness(rapid: list[Glyph], aspect: float) -> list[float]:
-    sure = [glyph for glyph in rapid if glyph.text.isascii() and glyph.text != " " and glyph.score > 0.7]
+    sure = [glyph for glyph in rapid if glyph.text.isascii() and glyph.text not in " " + STROKES and glyph.score > 0.7]
     weights = []
     for glyph in rapid:
         near = [other for other in sure if other is not glyph and abs(other.x - glyph.x) * aspect < 1.25]
@@ -114,7 +142,7 @@ def _tally(place: _Place, weights: list[float], firmness: dict[Glyph, float]) ->
         tally[rapid.text] += firmness[rapid]
     else:
         for digit in tally.keys() & set(digits):
-            tally[digit] *= 0.3  # RapidOCR seldom overlooks one
+            tally[digit] *= tally[digit] > 0.7  # RapidOCR seldom overlooks one
     tally[NOTHING] = max(tally[NOTHING], 0.15)
     return tally
 
@@ -131,4 +159,6 @@ def _winner(place: _Place, tally: dict[str, float], rapid: int) -> Glyph:
     if rapid in backers:
         return backers[rapid]._replace(score=score)
     share = tally[text] / sum(weight for candidate, weight in tally.items() if candidate)
+    if text.isdigit():
+        share /= 2  # only the weaker engine saw it
     return Glyph(text, fmean(glyph.x for glyph in backers.values()), score * share)
