@@ -1,5 +1,7 @@
 """Where the lines of text are."""
 
+from math import dist
+
 import cv2
 import numpy as np
 
@@ -46,8 +48,8 @@ def rotation(angle: float) -> Floats:
 
 
 def size_of(quad: Quad) -> tuple[float, float]:
-    top, right, bottom, left = np.linalg.norm(np.roll(quad, -1, axis=0) - quad, axis=1)
-    return float(top + bottom) / 2, float(left + right) / 2
+    a, b, c, d = quad.tolist()
+    return (dist(a, b) + dist(d, c)) / 2, (dist(a, d) + dist(b, c)) / 2
 
 
 def rectangle(x0: float, y0: float, x1: float, y1: float) -> Quad:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from services.errors import Unavailable
+from services.ocr.tuning import tuned
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, when onnxruntime loads
 
@@ -57,18 +58,7 @@ def turn_classifier() -> Network:
 
 @cache
 def recogniser() -> Network:
-    import onnx
-
-    model = onnx.load_from_string(shipped("PP-OCRv6_rec_small"))
-    graph = model.graph
-    graph.input[0].type.tensor_type.shape.dim[2].dim_param = "height"
-    del graph.value_info[:]
-    position, pool = next((i, node) for i, node in enumerate(graph.node) if node.op_type == "AveragePool")
-    graph.node.insert(position, onnx.helper.make_node("ReduceMean", [pool.input[0]], ["one_row"], axes=[2]))
-    graph.node[position + 1].CopyFrom(
-        onnx.helper.make_node("AveragePool", ["one_row"], pool.output, kernel_shape=[1, 2], strides=[1, 2])
-    )
-    return Network(model.SerializeToString())
+    return Network(tuned(shipped("PP-OCRv6_rec_small")))
 
 
 @cache

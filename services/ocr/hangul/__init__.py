@@ -13,8 +13,8 @@ from services.ocr.models import Grey
 from services.ocr.recognition import Glyph, text_of
 
 SURE = 0.8
-SUSPECT_SHARE = 0.1  # of a page's print left unread, from which Tesseract is asked whether it is Hangul
-CERTAIN_SHARE = 0.25  # from which the page is not worth reading without Tesseract
+SUSPECT_SHARE = 0.11  # of a page's print left unread, from which Tesseract is asked whether it is Hangul
+CERTAIN_SHARE = 0.2  # from which the page is not worth reading without Tesseract
 SAMPLE_LINES = 6
 SAMPLE_SYLLABLES = 5
 WIDEST_GAP = 0.45  # of a line's height; labels are letter-spaced, and Tesseract invents characters in a wide gap
