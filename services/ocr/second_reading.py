@@ -1,23 +1,99 @@
-"""A second, closer look at doubtful regions."""
+"""A closer look at some regions: weak words are read again, and print that no word accounts for is added."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from services.domain.analysis import Box
 from services.domain.pages import Page, Word
-from services.ocr import pictures
-from services.ocr.detection import cut, rectangle
+from services.errors import Unavailable
+from services.ocr import hangul, paper, pictures, tesseract
+from services.ocr.detection import cut, find_lines, rectangle
+from services.ocr.doubts import is_weak, words_in
+from services.ocr.lines import MARGIN, Line
+from services.ocr.models import Grey
+from services.ocr.opinions import is_confirmed, settle
 from services.ocr.recognition import CLOSE, read_line, text_of
+from services.ocr.straighten import affordable
+
+CLOSE_SIDE = 3000
+SEARCH_SIDE = 1400  # of the whole page; the first search has 960 at most
+MOST_WORDS = 40  # a page with more weak words than this needs a person in any case
+BELIEVABLE = 0.6  # the score of a new word; a logo's artwork gets less
 
 
 def read_regions(data: bytes, media_type: str, page: Page, boxes: list[Box]) -> Page:
-    picture = np.asarray(pictures.upright(data, media_type, page, pictures.READING_SIDE).convert("L"))
+    picture = np.asarray(pictures.upright(data, media_type, page, CLOSE_SIDE).convert("L"))
     scale = picture.shape[1] / page.width
+    weak = {word for box in boxes for word in words_in(page, box) if is_weak(word) and not hangul.is_in(word.text)}
+    settled = _read_again(picture, scale, page.words, sorted(weak, key=_urgency)[:MOST_WORDS])
+    words = [settled.get(word, word) for word in page.words]
+    for box in boxes:
+        if _holds_more_than_words(page, box):
+            words += _new_words(picture, scale, box, words)
+    return page.model_copy(update={"words": words})
 
-    def again(word: Word) -> Word:
-        x, y, pad = (word.x0 + word.x1) / 2 / page.width, (word.y0 + word.y1) / 2 / page.height, (word.y1 - word.y0) / 8
-        if not word.ocr or not any(x0 <= x <= x1 and y0 <= y <= y1 for x0, y0, x1, y1 in boxes):
-            return word
-        strip = cut(picture, rectangle(word.x0 - pad, word.y0 - pad, word.x1 + pad, word.y1 + pad) * np.float32(scale))
-        return word._replace(rival=text_of(read_line(strip, CLOSE)).replace(" ", ""))
 
-    return page.model_copy(update={"words": [again(word) for word in page.words]})
+def _urgency(word: Word) -> tuple[bool, float, float]:
+    return not any(map(str.isdigit, word.text)), word.y0, word.x0
+
+
+def _read_again(picture: Grey, scale: float, words: list[Word], weak: list[Word]) -> dict[Word, Word]:
+    """RapidOCR at full size first. Tesseract is asked about what that does not confirm."""
+    strips = {word: _strip(picture, scale, word, words) for word in weak}
+    closer = {word: read_line(strip, CLOSE) for word, strip in strips.items()}
+    disputed = [word for word in weak if not is_confirmed(word, closer[word])]
+    try:
+        opinions = tesseract.read_lines([paper.framed(paper.cleaned(strips[word])) for word in disputed], "eng")
+    except Unavailable:
+        opinions = []  # the disputed words stay doubtful, which sends their fields to a person
+    third = dict(zip(disputed, map(text_of, opinions), strict=False))
+    return {word: settle(word, closer[word], third.get(word)) for word in weak}
+
+
+def _strip(picture: Grey, scale: float, word: Word, words: list[Word]) -> Grey:
+    """The word with a margin that stops short of its neighbours."""
+    height, middle = word.y1 - word.y0, (word.y0 + word.y1) / 2
+    row = [other for other in words if other.y0 < middle < other.y1 and other is not word]
+    left = max([word.x0 - height / 3, *((other.x1 + word.x0) / 2 for other in row if other.x1 <= word.x0)])
+    right = min([word.x1 + height / 3, *((other.x0 + word.x1) / 2 for other in row if other.x0 >= word.x1)])
+    pad = height * MARGIN / 2
+    return cut(picture, rectangle(left, word.y0 - pad, right, word.y1 + pad) * np.float32(scale))
+
+
+def _holds_more_than_words(page: Page, box: Box) -> bool:
+    """A picture, or a part of the page several lines high, as against the box of a value."""
+    heights = [word.y1 - word.y0 for word in words_in(page, box)]
+    return page.kind == "text" or (box[3] - box[1]) * page.height > 4 * max(heights, default=0)
+
+
+def _new_words(picture: Grey, scale: float, box: Box, known: list[Word]) -> Iterator[Word]:
+    height, width = picture.shape
+    x0, y0, x1, y1 = (np.clip(box, 0, 1) * (width, height, width, height)).round().astype(int).tolist()
+    if min(x1 - x0, y1 - y0) < 8:
+        return
+    margin = round(0.01 * max(width, height))  # the detector misses print that touches the edge
+    part = np.pad(picture[y0:y1, x0:x1], margin, mode="edge")
+
+    def on_page(word: Word) -> Word:
+        xs, ys = (word.x0 + x0, word.x1 + x0), (word.y0 + y0, word.y1 + y0)
+        left, right, top, bottom = (round((value - margin) / scale, 1) for value in (*xs, *ys))
+        return word._replace(x0=left, y0=top, x1=right, y1=bottom)
+
+    def is_new(word: Word) -> bool:
+        return not any(_covers(other, on_page(word)) for other in known)
+
+    quads = find_lines(part, affordable(part, SEARCH_SIDE / max(width, height)))
+    lines = [Line(quad, cut(part, quad)) for quad in quads if is_new(Word("", *quad[0].tolist(), *quad[2].tolist()))]
+    for line in lines:
+        line.glyphs = read_line(line.strip, CLOSE)
+    if lines and (any(hangul.is_in(word.text) for word in known) or hangul.is_korean(lines, required=False)):
+        lines = hangul.read_korean(part, lines)
+    yield from [on_page(word) for line in lines for word in line.words() if word.score >= BELIEVABLE and is_new(word)]
+
+
+def _covers(known: Word, new: Word) -> bool:
+    across = min(known.x1, new.x1) - max(known.x0, new.x0)
+    down = min(known.y1, new.y1) - max(known.y0, new.y0)
+    narrower, lower = min(known.x1 - known.x0, new.x1 - new.x0), min(known.y1 - known.y0, new.y1 - new.y0)
+    return across > narrower / 2 and down > lower / 2

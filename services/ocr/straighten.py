@@ -7,8 +7,9 @@ from services.ocr.detection import Quad, cut, find_lines, rectangle, resized, ro
 from services.ocr.models import Floats, Grey, turn_classifier
 from services.ocr.recognition import read_line
 
-SEARCH_SIDE = 960
-NARROWEST_SEARCH = 352  # a long till roll must stay this wide
+SHEET_WIDTH = 672  # pixels across, at which the detector sees a sheet of paper
+ROLL_WIDTH = 384  # and a till roll, which has half as many characters in a line
+LONGEST_SEARCH = 4000
 SMALLEST_LINE = 9.5  # pixels; below it the detector drops and joins lines
 LARGEST_SEARCH = 1_700_000  # pixels; bounds the detector's memory
 LONG_LINE = 3  # length over height, from which a line shows its direction
@@ -32,7 +33,9 @@ def locate(picture: Grey) -> tuple[list[Quad], int]:
 
 def _search(picture: Grey) -> list[Quad]:
     """Look at the whole picture, then closer at the written part if its print is small."""
-    scale = _affordable(picture, max(SEARCH_SIDE / max(picture.shape), NARROWEST_SEARCH / min(picture.shape)))
+    short, long = sorted(picture.shape)
+    across = np.interp(picture.shape[0] / picture.shape[1], (1.45, 1.8), (SHEET_WIDTH, ROLL_WIDTH))
+    scale = affordable(picture, min(across / short, LONGEST_SEARCH / long))
     quads = find_lines(picture, scale)
     if not quads:
         return quads
@@ -43,11 +46,11 @@ def _search(picture: Grey) -> list[Quad]:
     x0, y0 = np.maximum(points.min(axis=0) - 4 * line_height, 0).astype(int)
     x1, y1 = (points.max(axis=0) + 4 * line_height).astype(int)
     part = picture[y0:y1, x0:x1]
-    closer = find_lines(part, _affordable(part, 1.4 * SMALLEST_LINE / line_height))
+    closer = find_lines(part, affordable(part, 1.4 * SMALLEST_LINE / line_height))
     return [quad + np.array([x0, y0], np.float32) for quad in closer]
 
 
-def _affordable(picture: Grey, scale: float) -> float:
+def affordable(picture: Grey, scale: float) -> float:
     return float(min(scale, (LARGEST_SEARCH / picture.size) ** 0.5))
 
 

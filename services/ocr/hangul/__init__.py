@@ -23,7 +23,12 @@ FIRST_STRETCHES = (1.0, 1.25)
 FURTHER_STRETCHES = (0.55, 0.8, 1.6, 2.1)  # tills print in double width and double height
 
 
-def is_korean(lines: list[Line]) -> bool:
+def is_in(text: str) -> bool:
+    return any(map(is_syllable, text))
+
+
+def is_korean(lines: list[Line], *, required: bool = True) -> bool:
+    """Raises if the lines are `required`, much of them is unread, and Tesseract cannot be asked."""
     share = unread_share(lines)
     if share < SUSPECT_SHARE:
         return False
@@ -31,7 +36,7 @@ def is_korean(lines: list[Line]) -> bool:
     try:
         readings = _tesseract([paper.cleaned(line.strip) for line in sample], (1.0,))
     except Unavailable:
-        if share < CERTAIN_SHARE:
+        if share < CERTAIN_SHARE or not required:
             return False
         raise
     glyphs = [glyph for (reading,) in readings for glyph in reading]
