@@ -19,6 +19,7 @@ FIELD_KINDS: dict[str, FieldKind] = {
     "buyer_tax_id": "text",
     "order_number": "text",
     "currency": "currency",
+    "lines_total": "amount",  # the sum of the lines, where charges or discounts lie between it and the subtotal
     "subtotal": "amount",
     "charges": "amount",  # added between subtotal and total, such as freight or a service charge
     "discount": "amount",  # taken off between subtotal and total
@@ -26,6 +27,7 @@ FIELD_KINDS: dict[str, FieldKind] = {
     "tip": "amount",
     "rounding": "amount",
     "total": "amount",
+    "withheld": "amount",  # tax that the buyer keeps back, before or after the total
     "prepaid": "amount",
     "amount_due": "amount",
     "tendered": "amount",
@@ -33,6 +35,10 @@ FIELD_KINDS: dict[str, FieldKind] = {
     "iban": "iban",
     "bank_account": "text",
 }
+
+_RECEIPT_FIELDS = ("total", "vendor_name", "issue_date")
+_INVOICE_FIELDS = (*_RECEIPT_FIELDS, "invoice_number", "currency")
+REQUIRED_FIELDS = {"invoice": _INVOICE_FIELDS, "credit_note": _INVOICE_FIELDS, "receipt": _RECEIPT_FIELDS}
 
 Box = tuple[float, float, float, float]
 """x0, y0, x1, y1 as fractions of the upright page."""
@@ -115,3 +121,6 @@ class Analysis(BaseModel):
     def value(self, name: str) -> str | None:
         field = self.fields.get(name)
         return field.value if field else None
+
+    def values(self) -> dict[str, str]:
+        return {"document_type": self.document_type} | {name: field.value for name, field in self.fields.items()}

@@ -1,0 +1,103 @@
+"""The account that the vendor wants to be paid into."""
+
+import re
+
+from services.domain.analysis import FieldValue
+from services.reading.page.candidates import Candidate, alternatives, decide
+from services.reading.page.codes import Code
+from services.reading.page.document import Document
+from services.reading.page.labels import Meaning, labels_of
+from services.reading.page.layout import Phrase
+from services.reading.page.spans import Span
+from services.values.identifiers import IBAN_LENGTHS, IBAN_SHAPE, compact, iban_is_valid
+
+VALID = 0.99
+AS_LABELLED = 0.9
+OF_THE_BUYER = 0.5
+MIN_ACCOUNT_DIGITS = 6
+BANK_DETAILS_REACH = 3
+"""In lines."""
+
+_START = re.compile(r"(?:(?<![A-Za-z\d])|(?<=IBAN))[A-Z]{2} ?\d\d(?=[ .-]?[A-Z\d]{3})")
+_GROUPS = re.compile(r"(?:[ .-]?[A-Z\d]++(?![a-z]))+")
+_TRAILING_WORDS = re.compile(r"(?:[ .-][A-Z]{3,}.*)$")
+_ACCOUNT = Meaning(
+    {"account number": 0.92, "bank account": 0.98, "account": 0.86},
+    allows="number bank payment seller",
+    vetoes="buyer iban bank_code phone holder total balance contact card",
+)
+
+
+def read_iban(document: Document) -> FieldValue | None:
+    """The first account listed, unless it is the buyer's own, to be debited."""
+    found = [
+        candidate
+        for phrase in document.phrases
+        if phrase.coded
+        for match in _START.finditer(phrase.text)
+        if (candidate := _iban_at(phrase, match.start()))
+    ]
+    if not found:
+        return None
+    best, *others = sorted(found, key=lambda candidate: -candidate.score)
+    field = best.span.field(best.value, best.score)
+    field.alternatives = alternatives(list({each.value: each for each in others if each.value != best.value}.values()))
+    return field
+
+
+def read_bank_account(codes: list[Code]) -> FieldValue | None:
+    """An account number counts only among bank details. Elsewhere it is the customer's account with the vendor."""
+    candidates = [
+        Candidate(span.text, span, score)
+        for span, labels in codes
+        if (score := _ACCOUNT.score(labels))
+        and sum(map(str.isdigit, span.text)) >= MIN_ACCOUNT_DIGITS
+        and not IBAN_SHAPE.fullmatch(compact(span.text))
+        and _among_bank_details(span)
+    ]
+    return decide(candidates[:1])
+
+
+def _iban_at(phrase: Phrase, start: int) -> Candidate | None:
+    length = IBAN_LENGTHS.get(phrase.text[start : start + 2])
+    groups = _GROUPS.match(phrase.text, start)
+    if not groups:
+        return None
+    span = Span(phrase, start, groups.end())
+    printed = compact(span.text)
+    whole = (printed + _continuation(span))[:length] if length and len(printed) < length else printed[:length]
+    if length and iban_is_valid(whole):
+        span.end = _end_of(span, length)
+        return Candidate(whole, span, OF_THE_BUYER if _is_the_buyers(span) else VALID)
+    span.end = start + len(_TRAILING_WORDS.sub("", span.text)) if len(printed) != length else span.end
+    if not IBAN_SHAPE.fullmatch(compact(span.text)) or not any("iban" in each.concepts for each in labels_of(span)):
+        return None
+    value = whole if len(whole) == length and len(printed) < length else compact(span.text)
+    return Candidate(value, span, OF_THE_BUYER if _is_the_buyers(span) else min(AS_LABELLED, span.certainty))
+
+
+def _continuation(span: Span) -> str:
+    """The rest of an account that wraps, or whose groups stand far apart."""
+    if span.end < len(span.phrase.text):
+        return ""
+    beside = span.line.phrases[span.phrase.index + 1 :]
+    spread = beside and all(len(phrase.text) <= 4 for phrase in beside[:2])
+    rest = beside if spread else filter(None, [span.phrase.below(1.0)])
+    groups = _GROUPS.match(" ".join(phrase.text for phrase in rest))
+    return compact(groups[0]) if groups else ""
+
+
+def _end_of(span: Span, length: int) -> int:
+    ends = [span.start + offset + 1 for offset, character in enumerate(span.text) if character.isalnum()]
+    return ends[:length][-1]
+
+
+def _is_the_buyers(span: Span) -> bool:
+    labels = labels_of(span, prose=True)
+    return any(label.concepts & {"your", "buyer"} and not label.concepts & {"our", "due"} for label in labels)
+
+
+def _among_bank_details(span: Span) -> bool:
+    index = span.line.index
+    nearby = span.line.siblings[max(0, index - BANK_DETAILS_REACH) : index + BANK_DETAILS_REACH + 1]
+    return any(line.concepts & {"bank", "bank_code", "iban"} for line in nearby)

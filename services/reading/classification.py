@@ -1,0 +1,175 @@
+"""What kind of document this is. A title decides; the rest of the page must not contradict it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from services.domain.analysis import PAYABLE_TYPES
+from services.reading.page.document import Document
+from services.reading.page.labels import NEUTRAL, concepts
+from services.reading.page.layout import Phrase
+from services.reading.page.tokens import Token
+
+TYPE_OF_CONCEPT = {
+    "reminder": "other",
+    "proforma": "quote",
+    "self_billed": "invoice",
+    "credit_note": "credit_note",
+    "corrective": "invoice",
+    "quote": "quote",
+    "receipt": "receipt",
+    "invoice": "invoice",
+    "delivery_note": "delivery_note",
+    "statement": "statement",
+    "order": "purchase_order",
+    "contract": "contract",
+    "other_document": "other",
+}
+"""Where a title has several, the first wins: a `Proforma invoice` is no invoice."""
+
+_KINDS = frozenset(TYPE_OF_CONCEPT)
+_IN_A_TITLE = NEUTRAL | _KINDS | concepts("number document tax service item page payment")
+_MAKES_A_LABEL = concepts("date total amount due address terms reference previous period net gross contact name")
+_OFTEN_CITED = concepts("order quote delivery_note contract statement other_document")
+_NEVER_CITED = concepts("reminder proforma")
+
+SURE = 0.97
+LIKELY = 0.86
+UNSURE = 0.6
+MIN_TITLE = 0.5
+SAFE_MARGIN = 0.25
+HEADING_LINES = 45
+
+
+class Title(NamedTuple):
+    concept: str
+    phrase: Phrase
+    score: float
+
+
+@dataclass
+class Classification:
+    document_type: str
+    confidence: float
+    title: Phrase | None = None
+
+
+class Signs(NamedTuple):
+    """What the rest of the reading found."""
+
+    total: bool
+    negative: bool
+    taxed: bool
+    due: bool
+
+
+def titles_of(document: Document) -> list[Title]:
+    """The best mention of each kind of document, most prominent first."""
+    best: dict[str, Title] = {}
+    for phrase in document.phrases:
+        if phrase.concepts & _KINDS and (title := _as_title(phrase, document)):
+            if title.concept not in best or title.score > best[title.concept].score:
+                best[title.concept] = title
+    return sorted(best.values(), key=lambda title: -title.score)
+
+
+def classify(document: Document, signs: Signs) -> Classification:
+    titles = titles_of(document)
+    if not titles or titles[0].score < MIN_TITLE:
+        return _untitled(document, titles, signs)
+    title = titles[0]
+    document_type = TYPE_OF_CONCEPT[title.concept]
+    rivals = [other for other in titles[1:] if _contradicts(other, title, signs)]
+    margin = title.score - rivals[0].score if rivals else 1.0
+    confidence = UNSURE if margin < SAFE_MARGIN else SURE if title.score >= 1 else LIKELY
+    if document_type in ("invoice", "receipt") and signs.negative:
+        said_so = any(other.concept in ("corrective", "credit_note") for other in titles)
+        return Classification("credit_note", LIKELY if said_so else UNSURE, title.phrase)
+    if title.concept == "corrective" or _looks_otherwise(document, document_type, title, titles, signs):
+        confidence = UNSURE
+    return Classification(document_type, confidence, title.phrase)
+
+
+def _as_title(phrase: Phrase, document: Document) -> Title | None:
+    lead = _lead(phrase)
+    found = frozenset().union(*(token.concepts for token in lead))
+    concept = next((concept for concept in TYPE_OF_CONCEPT if concept in found), None)
+    if not concept:
+        return None
+    size = min(phrase.size / document.body_size, 2.0)
+    strays = sum(not token.concepts or not token.concepts <= _IN_A_TITLE for token in lead)
+    numbered = "number" in found or phrase.coded or _has_a_value(phrase)
+    if found & _MAKES_A_LABEL or (found & {"your", "our", "buyer"} and concept in _OFTEN_CITED and size < 1.3):
+        score = 0.3 if concept in _OFTEN_CITED or strays > 1 else 0.55
+    elif numbered:
+        score = 0.35 if concept in _OFTEN_CITED else 0.7 if "number" in found and concept == "invoice" else 0.85
+    else:
+        score = 0.75 if concept in _OFTEN_CITED else 1.0
+    score += max(0.0, size - 1.1) + 0.1 * phrase.words[0].bold + 0.1 * phrase.text.isupper()
+    score += 0.4 * (concept in _NEVER_CITED and not strays)
+    score *= (0.85 if size > 1.25 or phrase.text.isupper() else 0.65) ** strays
+    if phrase.line.page is not document.lines[0].page:
+        score *= 0.55
+    elif phrase.line.index > HEADING_LINES or phrase.y0 > 0.6 * phrase.line.page.height or _in_a_header_row(phrase):
+        score *= 0.65
+    return Title(concept, phrase, score)
+
+
+def _lead(phrase: Phrase) -> list[Token]:
+    """The run of words, between numbers and punctuation, that first names a kind of document."""
+    run: list[Token] = []
+    for token in phrase.tokens:
+        if token.kind == "word":
+            run.append(token)
+        elif any(word.concepts & _KINDS for word in run):
+            break
+        elif token.kind in ("stop", "colon"):
+            run = []
+    return run
+
+
+def _has_a_value(phrase: Phrase) -> bool:
+    beside = phrase.right()
+    close = beside and beside.x0 - phrase.x1 < 10 * phrase.size and not beside.concepts and beside.coded
+    return phrase.text.endswith(":") or bool(close)
+
+
+def _in_a_header_row(phrase: Phrase) -> bool:
+    return sum(bool(other.concepts and not other.unknown and not other.coded) for other in phrase.line.phrases) > 2
+
+
+def _contradicts(other: Title, title: Title, signs: Signs) -> bool:
+    one, two = TYPE_OF_CONCEPT[title.concept], TYPE_OF_CONCEPT[other.concept]
+    if one == two or (one not in PAYABLE_TYPES and two not in PAYABLE_TYPES):
+        return False
+    if {one, two} == {"invoice", "credit_note"} and signs.negative:
+        return False
+    return not (one in PAYABLE_TYPES and other.concept == "invoice" and "number" in other.phrase.concepts)
+
+
+def _looks_otherwise(document: Document, document_type: str, title: Title, titles: list[Title], signs: Signs) -> bool:
+    if document_type in PAYABLE_TYPES:
+        warned = any(other.concept in _NEVER_CITED and other.score >= MIN_TITLE for other in titles)
+        return warned or (title.score < 1 and "ledger" in document.concepts)
+    if title.concept in _NEVER_CITED or document_type == "quote":
+        return title.score < 1
+    # Bills from utilities and shops are often headed `Statement` or `Order`.
+    invoiced = any(other.concept in ("invoice", "receipt") and other.score >= MIN_TITLE for other in titles)
+    settled = bool(document.concepts & {"card", "tendered", "paid"}) and signs.taxed
+    return signs.total and (signs.due or invoiced or settled or title.score < 0.75)
+
+
+def _untitled(document: Document, titles: list[Title], signs: Signs) -> Classification:
+    found = document.concepts
+    if "clause" in found and not signs.due:
+        return Classification("contract", UNSURE if signs.total else LIKELY)
+    if "ledger" in found and not signs.taxed:
+        return Classification("statement", UNSURE if signs.due else LIKELY)
+    if not signs.total:
+        priced = sum(bool(document.money_on(line)) for line in document.amounts) > 0
+        readable = document.language is not None and len(document.lines) > 2
+        return Classification("other", LIKELY if readable and not priced and "invoice" not in found else UNSURE)
+    if titles and not signs.due and "invoice" not in found:
+        return Classification(TYPE_OF_CONCEPT[titles[0].concept], UNSURE)
+    if found & {"tendered", "change"} and "invoice" not in found:
+        return Classification("receipt", UNSURE)
+    return Classification("credit_note" if signs.negative else "invoice", UNSURE)

@@ -1,0 +1,34 @@
+"""The countries that a document's addresses and numbers point to. They settle a bare `$` and the order of a date."""
+
+import re
+
+from services.reading.page.document import Document
+from services.values.identifiers import IBAN_LENGTHS, VAT_NUMBER
+from services.values.vocabulary import detail
+
+_US_STATES = """A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]
+    |W[AIVY]|(?i:Alabama|Alaska|Arizona|Arkansas|California|Colorado|Connecticut|Delaware|Florida|Georgia|Hawaii|Idaho
+    |Illinois|Indiana|Iowa|Kansas|Kentucky|Louisiana|Maine|Maryland|Massachusetts|Michigan|Minnesota|Mississippi|Missouri
+    |Montana|Nebraska|Nevada|Hampshire|Jersey|York|Carolina|Dakota|Ohio|Oklahoma|Oregon|Pennsylvania|Tennessee|Texas|Utah
+    |Vermont|Virginia|Washington|Wisconsin|Wyoming)"""
+_POSTCODE = re.compile(
+    rf"""[ ,](?:(?P<US>(?:{_US_STATES})[.,]?\ ?\d{{5}}(?:-\d{{4}})?(?!\ [A-Z][a-z]+$))
+    |(?P<CA>[A-Z]\d[A-Z]\ ?\d[A-Z]\d) |(?P<GB>[A-Z]{{1,2}}\d[A-Z\d]?\ \d[A-Z]{{2}})
+    |(?P<AU>(?:NSW|VIC|QLD|TAS|ACT|WA|SA|NT),?\ \d{{4}}))\b""",
+    re.VERBOSE,
+)
+_PREFIXED = re.compile(r"\b([A-Z]{2})(?:\d\d ?[A-Z\d]{4} ?\d{4}|[ A-Z]?\d{8})")
+_WEB_ADDRESS = re.compile(r"(?:@|www\.)[\w.-]+\.(au|nz|ca|sg|hk|uk|ie|in|za|my|mx)\b")
+
+
+def countries_of(document: Document) -> set[str]:
+    found = {country for name in document.concepts if (country := detail(frozenset({name}), "country"))}
+    text = "\n".join(" " + phrase.text for phrase in document.phrases if phrase.coded and len(phrase.text) > 5)
+    found |= {match.lastgroup for match in _POSTCODE.finditer(text) if match.lastgroup}
+    for match in _PREFIXED.finditer(text):
+        if match[1] in IBAN_LENGTHS and (match[0][2:4].isdigit() or VAT_NUMBER.match(text, match.start())):
+            found.add(match[1])
+    for phrase in document.phrases:
+        if "." in phrase.text and (match := _WEB_ADDRESS.search(phrase.text)):
+            found.add(match[1].upper().replace("UK", "GB"))
+    return found

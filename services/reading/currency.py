@@ -1,0 +1,104 @@
+"""The currency that the total is stated in."""
+
+import re
+from collections import Counter
+
+from services.domain.analysis import FieldValue
+from services.reading.page.document import Document
+from services.reading.page.spans import Amount, Span
+from services.values.currencies import MARK, OF_COUNTRY, SHARED_SIGNS, currencies_of
+from services.values.vocabulary import detail
+
+BESIDE_THE_TOTAL = 0.99
+ONLY_ONE_NAMED = 0.96
+SIGN_AND_COUNTRY = 0.92
+MOSTLY_NAMED = 0.86
+COUNTRY_ALONE = 0.82
+DOUBTFUL = 0.6
+CLEAR_MAJORITY = 3
+
+_MARK = re.compile(MARK)
+_OF_LANGUAGE = {"ja": "JPY", "ko": "KRW", "sv": "SEK", "pl": "PLN", "cs": "CZK"}
+_EURO_LANGUAGES = ("de", "fr", "nl", "it", "es", "pt")
+_NAMES_MONEY = frozenset({"currency", "total", "amount", "price", "net", "gross", "tax", "due", "subtotal"})
+
+
+def read_currency(document: Document, total: Amount | None, countries: set[str]) -> FieldValue | None:
+    mentions = _mentions(document)
+    named = [(options[0], span) for options, span in mentions if len(options) == 1]
+    beside = _beside(total, mentions) if total else []
+    if exact := {options[0]: span for options, span in beside if len(options) == 1}:
+        code, span = next(iter(exact.items()))
+        return span.field(code, BESIDE_THE_TOTAL if len(exact) == 1 else DOUBTFUL)
+    shared = beside or [(options, span) for options, span in mentions if len(options) > 1]
+    if shared and (beside or len(shared) > len(named)):
+        options, span = shared[0]
+        fitting = [(code, where) for code, where in named if code in options]
+        return _most_named(fitting) if fitting else _by_country(document, options, span, countries)
+    return _most_named(named) if named else _unstated(document, countries)
+
+
+def _mentions(document: Document) -> list[tuple[tuple[str, ...], Span]]:
+    """Marks on amounts, and codes or names that stand alone or in a label."""
+    found: list[tuple[tuple[str, ...], Span]] = [
+        (currencies_of(amount.printed.mark), amount)
+        for amounts in document.amounts.values()
+        for amount in amounts
+        if amount.printed.mark
+    ]
+    marked = {span.phrase for _, span in found}
+    for phrase in document.phrases:
+        if phrase.concepts & _NAMES_MONEY or len(phrase.tokens) <= 1 or "filler" in phrase.concepts:
+            for match in _MARK.finditer(phrase.text):
+                in_a_word = match[0] in "元円원" and len(phrase.text) > 1 and "(" not in phrase.text
+                is_plain = match[0].isupper() and len(match[0]) == 3 and not phrase.text.isupper()
+                labelled = phrase.concepts & _NAMES_MONEY or not phrase.unknown or is_plain
+                if labelled and not in_a_word and (phrase not in marked or len(match[0]) == 3):
+                    found.append((currencies_of(match[0]), Span(phrase, *match.span())))
+    if any(name.startswith("currency:") for name in document.concepts):
+        for phrase in document.phrases:
+            codes = ((detail(token.concepts, "currency"), token) for token in phrase.tokens)
+            found += [((code,), Span(phrase, token.start, token.end)) for code, token in codes if code]
+    return [(options, span) for options, span in found if options]
+
+
+def _beside(total: Amount, mentions: list[tuple[tuple[str, ...], Span]]) -> list[tuple[tuple[str, ...], Span]]:
+    own = [mention for mention in mentions if mention[1].phrase is total.phrase]
+    neighbours = (total.phrase.left(), total.phrase.right())
+    near = [(options, span) for options, span in mentions if span.phrase in neighbours and not isinstance(span, Amount)]
+    return own if any(len(options) == 1 for options, _ in own) else own + near
+
+
+def _most_named(named: list[tuple[str, Span]]) -> FieldValue:
+    declared = [(code, span) for code, span in named if _is_declared(span)]
+    if len({code for code, _ in declared}) == 1:
+        return declared[0][1].field(declared[0][0], ONLY_ONE_NAMED)
+    (code, count), *others = Counter(code for code, _ in named).most_common()
+    confidence = MOSTLY_NAMED if others and count >= CLEAR_MAJORITY * others[0][1] else DOUBTFUL
+    span = next(span for other, span in named if other == code)
+    return span.field(code, confidence if others else ONLY_ONE_NAMED)
+
+
+def _is_declared(span: Span) -> bool:
+    labels = (span.phrase, span.phrase.left(), span.phrase.above())
+    return any(phrase and "currency" in phrase.concepts and "tax" not in phrase.concepts for phrase in labels)
+
+
+def _by_country(document: Document, options: tuple[str, ...], sign: Span, countries: set[str]) -> FieldValue:
+    local = {OF_COUNTRY.get(country) for country in countries} | {_OF_LANGUAGE.get(document.language or "")}
+    fitting = [code for code in options if code in local]
+    if len(fitting) == 1:
+        return sign.field(fitting[0], SIGN_AND_COUNTRY)
+    # Abroad, an unqualified dollar is the American one.
+    abroad = not fitting and options is SHARED_SIGNS["$"] and countries and document.language != "es"
+    return sign.field((fitting or options)[0], COUNTRY_ALONE if abroad else DOUBTFUL)
+
+
+def _unstated(document: Document, countries: set[str]) -> FieldValue | None:
+    """A domestic invoice often names no currency."""
+    local = {OF_COUNTRY.get(country) for country in countries}
+    spoken = "EUR" if document.language in _EURO_LANGUAGES else _OF_LANGUAGE.get(document.language or "")
+    if len(local) == 1 and (code := local.pop()):
+        confidence = COUNTRY_ALONE if spoken in (code, None) else DOUBTFUL
+        return FieldValue(value=code, confidence=confidence, source="derived")
+    return FieldValue(value=spoken, confidence=DOUBTFUL, source="derived") if spoken and not local else None

@@ -1,0 +1,165 @@
+"""The issue date and the due date, and the order in which the document writes day and month."""
+
+import re
+from typing import NamedTuple
+
+from services.domain.analysis import Alternative, FieldValue, Reason
+from services.reading.page.candidates import Candidate, decide
+from services.reading.page.document import Document
+from services.reading.page.labels import Label, Meaning, labels_of
+from services.reading.page.spans import Date
+from services.values.dates import DateOrder
+
+_OTHER_EVENTS = "order quote delivery delivery_note contract period previous early reminder company_id carried"
+_OWN = ("invoice", "credit_note", "receipt", "corrective", "document", "statement")
+ISSUE = Meaning(
+    {f"{kind} {form}": score for kind in _OWN for form, score in (("date", 1.0), ("dated", 0.9), ("", 0.7))}
+    | {"issued date": 1.0, "issued": 0.92, "date": 0.85, "dated": 0.7, "number dated": 0.85, "invoice issued": 1.0}
+    | {"invoice delivery date": 0.85, "issued delivery date": 0.85, "date paid": 0.6, "payment date": 0.5}
+    | {"order date": 0.4, "paid dated": 0.5, "statement date": 0.85, "document date": 0.95},
+    allows="number tax self_billed invoice address",
+    vetoes=f"{_OTHER_EVENTS} due until payment paid terms",
+)
+DUE = Meaning(
+    {"due date": 1.0, "due until": 1.0, "due": 0.95, "due dated": 0.95, "payment until": 0.9, "net until": 0.85}
+    | {"payment terms": 0.82, "days until": 0.85, "amount until": 0.82, "until": 0.5, "payment date": 0.5},
+    allows="invoice total amount balance net days payment terms date until account bank greeting",
+    vetoes=f"{_OTHER_EVENTS} discount issued",
+)
+UNLABELLED = 0.55
+AFTER_A_PLACE = 0.84
+UNOPPOSED = 0.27
+AMBIGUOUS = 0.5
+HEAD_OF_THE_PAGE = 0.5
+
+USUAL_TERMS = frozenset({7, 10, 14, 15, 20, 21, 28, 30, 31, 45, 60, 90})
+LONGEST_TERM = 120
+_DAY_FIRST = frozenset({"GB", "IE", "AU", "NZ", "IN", "SG", "MY", "HK", "ZA", "AE", "PK"})
+_YEAR_FIRST_LANGUAGES = ("ja", "ko", "sv")
+_PLACE = re.compile(r"[A-ZÀ-Ž][^\d:]{2,30}, ?(?:\w{1,4}\.? )?$")
+_RANGE = re.compile(r" ?(?:[-–~〜]|to|bis|au|al|a|do|t/m|till|through) ?", re.IGNORECASE)
+_STATED_DAYS = re.compile(r"\b\d{1,3}\b")
+
+
+class Dates(NamedTuple):
+    fields: dict[str, FieldValue]
+    order: DateOrder | None
+    findings: list[Reason]
+
+
+class _Rated(NamedTuple):
+    date: Date
+    issue: float
+    due: float
+
+
+def read_dates(document: Document, head: Document, countries: set[str], habit: DateOrder | None) -> Dates:
+    """`head` is the document without its item rows, whose dates are never the document's own."""
+    rated = [each for dates in head.dates.values() for each in _rate(dates, head)]
+    issue = max((each for each in rated if each.issue), key=lambda each: each.issue, default=None)
+    due = max((each for each in rated if each.due > UNLABELLED), key=lambda each: each.due, default=None)
+    order = _shown_order(document) or _implied_order(document, issue, due, countries, habit)
+    issued = [Candidate(each.date.printed.value(order).isoformat(), each.date, each.issue) for each in rated]
+    payable = [Candidate(each.date.printed.value(order).isoformat(), each.date, each.due) for each in rated]
+    found = {"issue_date": decide(issued, unopposed_bonus=UNOPPOSED), "due_date": decide(payable)}
+    fields = {name: field for name, field in found.items() if field}
+    findings = []
+    for name, field in fields.items():
+        dates = [each.date.printed for each in rated if each.date.printed.value(order).isoformat() == field.value]
+        if all(date.ambiguous and order not in date.readings for date in dates):
+            findings.append(_doubt(name, field, sorted({day.isoformat() for day in dates[0].readings.values()})))
+    return Dates(fields, order, findings)
+
+
+def _rate(dates: list[Date], head: Document) -> list[_Rated]:
+    rated = []
+    for position, date in enumerate(dates):
+        before = dates[position - 1] if position and dates[position - 1].phrase is date.phrase else None
+        after = next((other for other in dates[position + 1 : position + 2] if other.phrase is date.phrase), None)
+        if _joined(before, date) or _joined(date, after):
+            continue
+        labels = labels_of(date, before.end if before else 0, prose=True)
+        if date.text.isdigit() and not any(label.concepts & {"date", "due"} for label in labels):
+            continue
+        issue = ISSUE.score(labels)
+        if not ISSUE.vetoed(labels):
+            issue = max(issue, _by_position(date, labels, head))
+        rated.append(_Rated(date, issue, DUE.score(labels)))
+    return rated
+
+
+def _joined(first: Date | None, second: Date | None) -> bool:
+    return bool(first and second and _RANGE.fullmatch(first.phrase.text, first.end, second.start))
+
+
+def _by_position(date: Date, labels: list[Label], head: Document) -> float:
+    """A letter dates itself without a label, near the top and often after the name of a town."""
+    page = date.line.page
+    if page is not head.lines[0].page or any("number" in label.concepts and label.colon for label in labels):
+        return 0.0
+    if _PLACE.match(date.phrase.text, 0, date.start) and date.end >= len(date.phrase.text) - 1:
+        return AFTER_A_PLACE
+    alone = date.start == 0 and not any(label.colon for label in labels)
+    return UNLABELLED if alone and date.phrase.y0 < HEAD_OF_THE_PAGE * page.height else UNLABELLED / 2
+
+
+def _shown_order(document: Document) -> DateOrder | None:
+    """The one order in which all numeric dates can be read, or in which one repeats a date written out."""
+    printed = [date.printed for dates in document.dates.values() for date in dates]
+    numeric = [date for date in printed if None not in date.readings]
+    orders: list[DateOrder] = ["dmy", "mdy", "ymd"]
+    orders = [order for order in orders if all(order in date.readings for date in numeric)]
+    if document.language not in _YEAR_FIRST_LANGUAGES and len(orders) > 1 and "ymd" in orders:
+        orders.remove("ymd")
+    if len(orders) > 1:
+        plain = {date.readings[None] for date in printed if None in date.readings}
+        orders = [order for order in orders if any(day.ambiguous and day.readings[order] in plain for day in numeric)]
+    return orders[0] if len(orders) == 1 else None
+
+
+def _implied_order(
+    document: Document, issue: _Rated | None, due: _Rated | None, countries: set[str], habit: DateOrder | None
+) -> DateOrder | None:
+    if not issue or None in issue.date.printed.readings:
+        issue = issue or due
+    custom = habit or _customary_order(document, countries, [each.date for each in (issue, due) if each])
+    if not issue or not due or custom == "ymd":
+        return custom
+    orders: tuple[DateOrder, ...] = ("dmy", "mdy")
+    days = {order: (due.date.printed.value(order) - issue.date.printed.value(order)).days for order in orders}
+    stated = _stated_terms(document)
+    for fits in (stated.__contains__, range(LONGEST_TERM + 1).__contains__, USUAL_TERMS.__contains__):
+        fitting = [order for order in orders if fits(days[order])]
+        if len(fitting) == 1:
+            contradicted = (
+                custom not in (None, fitting[0]) and days[fitting[0]] not in stated and days[custom or "dmy"] >= 0
+            )
+            return None if contradicted else fitting[0]
+    return custom
+
+
+def _stated_terms(document: Document) -> set[int]:
+    phrases = (phrase for phrase in document.phrases if phrase.coded and phrase.concepts & {"days", "net", "terms"})
+    return {int(number) for phrase in phrases for number in _STATED_DAYS.findall(phrase.text)} & USUAL_TERMS
+
+
+def _customary_order(document: Document, countries: set[str], dates: list[Date]) -> DateOrder | None:
+    """English from a country that does not speak it settles nothing: its software may follow either custom."""
+    if document.language in _YEAR_FIRST_LANGUAGES and any("ymd" in date.printed.readings for date in dates):
+        return "ymd"
+    if document.language not in ("en", None):
+        return None if countries & {"US", "CA"} else "dmy"
+    if any(date.printed.separator == "." for date in dates) and "US" not in countries:
+        return "dmy"
+    if countries == {"US"}:
+        return "mdy"
+    return "dmy" if countries & _DAY_FIRST and not countries & {"US", "CA"} else None
+
+
+def _doubt(name: str, field: FieldValue, options: list[str]) -> Reason:
+    field.confidence = min(field.confidence, AMBIGUOUS)
+    others = [Alternative(value=option, evidence=field.evidence) for option in options if option != field.value]
+    field.alternatives = others + field.alternatives
+    printed = field.evidence.text if field.evidence else field.value
+    message = f"{printed} could be {' or '.join(options)}, and nothing on the document says which."
+    return Reason(code="ambiguous_date", field=name, message=message)

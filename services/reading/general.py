@@ -1,0 +1,69 @@
+"""Reading a document of any layout."""
+
+from services.domain.analysis import Analysis, Conventions, FieldValue
+from services.domain.hints import Hints
+from services.reading.accounts import read_bank_account, read_iban
+from services.reading.classification import Signs, classify
+from services.reading.countries import countries_of
+from services.reading.currency import read_currency
+from services.reading.dates import read_dates
+from services.reading.items.reconcile import reconcile
+from services.reading.items.tables import find_tables, readings_of
+from services.reading.page.codes import Code, codes_of
+from services.reading.page.document import Document
+from services.reading.parties.clues import entities_of
+from services.reading.parties.roles import assign
+from services.reading.parties.tax_ids import read_tax_ids
+from services.reading.parties.zones import zones_of
+from services.reading.references import read_number, read_order_number
+from services.reading.totals.fields import fields_of, tax_lines_of
+from services.reading.totals.solver import Solution, solve
+
+
+def read_layout(document: Document, hints: Hints) -> Analysis:
+    """Every field that the page suggests, however doubtful."""
+    tables = find_tables(document)
+    readings = readings_of(tables)
+    rows = {row.line for table in tables for row in table.rows if row not in table.adjustments}
+    head = document.only([line for line in document.lines if line not in rows])
+    codes = codes_of(head)
+    countries = countries_of(head)
+
+    solution = solve(head, [reading.total for reading in readings])
+    items = reconcile(readings, solution)
+    kind = classify(head, _signs(solution))
+    dates = read_dates(document, head, countries, hints.conventions.date_order)
+    found = {
+        "invoice_number": read_number(head, codes, kind.document_type, kind.title),
+        **dates.fields,
+        **_parties(head, codes, hints),
+        "order_number": read_order_number(head, codes),
+        "currency": read_currency(document, solution.total.amount if solution else None, countries),
+        "lines_total": items.lines_total,
+        **(fields_of(solution) if solution else {}),
+        "iban": read_iban(head),
+        "bank_account": read_bank_account(codes),
+    }
+    return Analysis(
+        document_type=kind.document_type,
+        confidence=0.0,
+        type_confidence=kind.confidence,
+        fields={name: field for name, field in found.items() if field},
+        line_items=items.items,
+        tax_lines=tax_lines_of(solution) if solution else [],
+        language=document.language,
+        conventions=Conventions(decimal_mark=document.decimal_mark, date_order=dates.order),
+        findings=dates.findings,
+    )
+
+
+def _parties(head: Document, codes: list[Code], hints: Hints) -> dict[str, FieldValue]:
+    zones = zones_of(head)
+    parties = assign(entities_of(head, zones), hints.company)
+    return parties.fields | read_tax_ids(codes, zones, parties, hints.company)
+
+
+def _signs(solution: Solution | None) -> Signs:
+    if not solution:
+        return Signs(total=False, negative=False, taxed=False, due=False)
+    return Signs(True, solution.total.amount.value < 0, solution.ledger.taxed, solution.due is not None)

@@ -1,0 +1,152 @@
+"""The header of an item table, and what each of its columns holds."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from services.reading.page.document import Document
+from services.reading.page.labels import concepts
+from services.reading.page.layout import Line, Phrase
+from services.reading.page.spans import Span
+from services.reading.page.tokens import UNKNOWN
+from services.values.vocabulary import Concepts
+
+Kind = Literal["description", "item", "quantity", "price", "amount", "discount", "tax", "code", "other"]
+
+_SUMS = concepts("total amount subtotal net gross base")
+_HEADS = _SUMS | concepts("description item quantity price name rate")
+_STANDS_ALONE = concepts("description quantity")
+_NEVER_IN_A_HEADER = concepts("phone web iban tax_id greeting")
+HEADER_LEADING = 0.9
+"""The largest gap between the lines of one header, in type sizes."""
+MAX_HEADER_LINES = 4
+
+
+@dataclass(slots=True, eq=False)
+class Column:
+    x0: float
+    x1: float
+    concepts: Concepts
+    kind: Kind = "other"
+
+    @property
+    def gross(self) -> bool:
+        return "gross" in self.concepts or "including" in self.concepts
+
+
+@dataclass
+class Header:
+    lines: list[Line]
+    columns: list[Column]
+
+    def of_kind(self, kind: Kind) -> list[Column]:
+        return [column for column in self.columns if column.kind == kind]
+
+    def column_at(self, x0: float, x1: float) -> Column:
+        """The column that overlaps most, or else the one best aligned."""
+
+        def distance(column: Column) -> float:
+            overlap = min(x1, column.x1) - max(x0, column.x0)
+            return -overlap if overlap > 0 else min(abs(x0 - column.x0), abs(x1 - column.x1))
+
+        return min(self.columns, key=distance)
+
+
+def header_at(line: Line, document: Document) -> Header | None:
+    if sum(not phrase.concepts.isdisjoint(_HEADS) for phrase in line.phrases) < min(2, len(line.phrases)):
+        return None
+    if not _reads_as_headings(line, document) or len(line.concepts & _HEADS) < 2:
+        return None
+    lines = sorted([line, *_stacked(line, -1, document), *_stacked(line, 1, document)], key=lambda line: line.index)
+    header = Header(lines, _columns(line, lines))
+    kinds = {column.kind for column in header.columns}
+    names_goods = kinds & {"description", "item", "quantity"} or {"price", "amount"} <= kinds
+    if not kinds & {"amount", "price"} or not names_goods:
+        return None
+    prices = header.of_kind("price")
+    if "amount" not in kinds:
+        prices[-1].kind = "amount"
+    if "description" not in kinds and "item" in kinds:
+        header.of_kind("item")[-1].kind = "description"
+    return header
+
+
+def _reads_as_headings(line: Line, document: Document) -> bool:
+    if line in document.dates or any(not amount.printed.percent for amount in document.money_on(line)):
+        return False
+    unknown = sum(phrase.unknown for phrase in line.phrases)
+    known = sum(bool(token.concepts - {"filler"}) for phrase in line.phrases for token in phrase.tokens)
+    is_prose = len(line.phrases) == 1 and unknown > 1
+    return known >= 0.6 * unknown and known > 0 and not is_prose and not line.concepts & _NEVER_IN_A_HEADER
+
+
+def _stacked(line: Line, step: int, document: Document) -> list[Line]:
+    """The lines over or under this one on which its headings wrap."""
+    found: list[Line] = []
+    while len(found) < MAX_HEADER_LINES - 1 and 0 <= line.index + step < len(line.siblings):
+        other = line.siblings[line.index + step]
+        gap = max(other.y0 - line.y1, line.y0 - other.y1)
+        if gap > HEADER_LEADING * line.phrases[0].size or not _reads_as_headings(other, document):
+            break
+        if any(phrase.coded or phrase.unknown > 1 or phrase.words[0].cell for phrase in other.phrases):
+            break
+        found.append(line := other)
+    return found
+
+
+def _columns(main: Line, lines: list[Line]) -> list[Column]:
+    columns = [column for phrase in main.phrases for column in _cells(phrase)]
+    for cell in (cell for line in lines if line is not main for phrase in line.phrases for cell in _cells(phrase)):
+        under = [column for column in columns if column.x0 < cell.x1 and cell.x0 < column.x1]
+        if not under:
+            columns.append(cell)
+        elif len(under) == 1:
+            column = under[0]
+            column.x0, column.x1 = min(column.x0, cell.x0), max(column.x1, cell.x1)
+            column.concepts |= cell.concepts
+    for column in columns:
+        column.kind = _kind(column.concepts)
+    return sorted(columns, key=lambda column: column.x0)
+
+
+def _cells(phrase: Phrase) -> list[Column]:
+    """One phrase may hold several headings that stand a mere space apart."""
+    cells: list[Column] = []
+    for token in phrase.tokens:
+        words = Span(phrase, token.start, token.end).words
+        found = token.concepts
+        if cells and not (words[0].x0 >= cells[-1].x1 and _begins_a_heading(cells[-1].concepts, found)):
+            cells[-1].x1 = words[-1].x1
+            cells[-1].concepts |= found
+        else:
+            cells.append(Column(words[0].x0, words[-1].x1, found or UNKNOWN))
+    return cells
+
+
+def _begins_a_heading(so_far: Concepts, found: Concepts) -> bool:
+    if "filler" in so_far and not so_far & {"quantity"}:
+        return False
+    if found & _STANDS_ALONE:
+        return bool(so_far - {"item", "total", "unit", "delivery", "order", "invoice"}) and not found <= so_far
+    if so_far & _STANDS_ALONE:
+        return bool(found & (_SUMS | {"price", "unit", "tax", "rate", "discount"}))
+    return bool(so_far & {"price", "percent"} and found & {"amount", "code"})
+
+
+def _kind(found: Concepts) -> Kind:
+    if "description" in found:
+        return "description"
+    if "discount" in found and not found & {"including", "excluding"}:
+        return "discount"
+    if "tax" in found and not found & {"including", "excluding", "base", "net", "gross"}:
+        return "tax"
+    if "price" in found or ("unit" in found and found & _SUMS):
+        return "amount" if "total" in found and "unit" not in found else "price"
+    if "quantity" in found:
+        return "quantity"
+    if found & _SUMS or {"excluding", "tax"} <= found or {"including", "tax"} <= found:
+        return "other" if found & {"due", "balance", "paid"} and "total" not in found else "amount"
+    if "rate" in found:
+        return "tax" if "percent" in found else "price"
+    if found & {"code", "number", "reference"}:
+        return "code"
+    return "item" if found & {"item", "name"} and "date" not in found else "other"

@@ -1,0 +1,98 @@
+"""The text of each row, which may wrap below its numbers, above them, or both."""
+
+from itertools import pairwise
+
+from services.reading.items.columns import Header
+from services.reading.items.rows import Row
+from services.reading.page.layout import Line, Phrase
+from services.reading.page.spans import Span
+
+MAX_WRAPPED_LINES = 4
+MAX_LEADING = 1.0
+"""The largest gap between the lines of one description, in type sizes."""
+
+
+def describe(rows: list[Row], header: Header | None, barriers: set[Line]) -> None:
+    """`barriers` are the lines that no description runs across: headers, sums and the rows themselves."""
+    own = {row: _text_on(row.line, header, row) for row in rows}
+    over = {row: _wrapped(row.line, -1, header, barriers) for row in rows}
+    first = rows[0]
+    starts_above = bool(header and over[first] and _reaches(over[first][-1][0], header))
+    taken: set[Line] = set()
+    for row, following in pairwise([*rows, None]):
+        above = [part for part in over[row] if part[0] not in taken] if starts_above or not own[row] else []
+        below = _wrapped(row.line, 1, header, barriers)
+        if following and (starts_above or not own[following]):
+            below = _before_the_widest_gap(row.line, below, following.line, len(above))
+        taken.update(line for line, _ in below)
+        parts = [*(text for _, text in reversed(above)), own[row], *_until_a_detail([text for _, text in below])]
+        row.description = " ".join(filter(None, parts))
+
+
+def _reaches(line: Line, header: Header) -> bool:
+    return (
+        line.page is header.lines[-1].page and line.index == header.lines[-1].index + 1 and not line.text.endswith(":")
+    )
+
+
+def _wrapped(start: Line, step: int, header: Header | None, barriers: set[Line]) -> list[tuple[Line, str]]:
+    found: list[tuple[Line, str]] = []
+    last, index = start, start.index + step
+    while header and 0 <= index < len(start.siblings) and abs(index - start.index) <= 2 * MAX_WRAPPED_LINES:
+        line = start.siblings[index]
+        if line in barriers or max(line.y0 - last.y1, last.y0 - line.y1) > MAX_LEADING * (line.y1 - line.y0):
+            break
+        if text := _text_on(line, header, None):
+            found.append((line, text))
+        last, index = line, index + step
+    return found[:MAX_WRAPPED_LINES]
+
+
+def _before_the_widest_gap(
+    row: Line, below: list[tuple[Line, str]], next_row: Line, above: int
+) -> list[tuple[Line, str]]:
+    """Where the gaps are even, as many lines hang below the numbers as stand above them."""
+    if next_row.page is not row.page:
+        return below
+    lines = [row, *(line for line, _ in below), next_row]
+    gaps = [second.y0 - first.y1 for first, second in pairwise(lines)]
+    even = max(gaps) - min(gaps) < 0.1 * (row.y1 - row.y0)
+    return below[: min(above, len(below) // 2) if even else gaps.index(max(gaps))]
+
+
+def _until_a_detail(texts: list[str]) -> list[str]:
+    """`GTIN: 400…` and bullet points are details of an item, not its name."""
+    end = next((index for index, text in enumerate(texts) if ":" in text or text[0] in "•*"), len(texts))
+    return texts[:end]
+
+
+def _text_on(line: Line, header: Header | None, row: Row | None) -> str:
+    numbers: list[Span] = [number for number in (row.quantity, row.price, row.amount) if number] if row else []
+    wordy = [phrase for phrase in line.phrases if any(token.kind == "word" for token in phrase.tokens)]
+    if header and header.of_kind("description"):
+        inside = [phrase for phrase in line.phrases if _in_the_description_column(phrase, header)]
+        wordy = inside if inside or not row else [phrase for phrase in wordy if phrase.unknown > 1]
+    elif row:
+        wordy = sorted(wordy, key=lambda phrase: -len(_without(phrase, numbers)))[:1]
+    else:
+        wordy = wordy[:1] if len(line.phrases) == 1 else []
+    return " ".join(filter(None, (_without(phrase, numbers) for phrase in wordy)))
+
+
+def _in_the_description_column(phrase: Phrase, header: Header) -> bool:
+    column = header.column_at(phrase.x0, phrase.x1)
+    if column.kind == "description":
+        return any(character.isalpha() for character in phrase.text) or phrase.x1 > column.x0
+    return phrase.unknown > 0 and any(
+        each.x0 < phrase.x1 and phrase.x0 < each.x1 for each in header.of_kind("description")
+    )
+
+
+def _without(phrase: Phrase, numbers: list[Span]) -> str:
+    start, end = 0, len(phrase.text)
+    for number in numbers:
+        if number.phrase is phrase and number.start == 0:
+            start = number.end
+        elif number.phrase is phrase:
+            end = min(end, number.start)
+    return phrase.text[start:end].strip()

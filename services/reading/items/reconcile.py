@@ -1,0 +1,70 @@
+"""Choosing the reading of the table that agrees with the totals."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from services.domain.analysis import FieldValue, LineItem
+from services.reading.items.rows import Row
+from services.reading.items.tables import Reading
+from services.reading.page.spans import evidence_of
+from services.reading.totals.fields import PROVEN, derived
+from services.reading.totals.figures import CENT
+from services.reading.totals.proofs import RESTATED
+from services.reading.totals.solver import Solution
+from services.values.amounts import stored
+
+
+class Items(NamedTuple):
+    items: list[LineItem]
+    lines_total: FieldValue | None = None
+
+
+def reconcile(readings: list[Reading], solution: Solution | None) -> Items:
+    """Rows that miss the totals are kept for the checks to name, unless the misreading is likelier ours."""
+    if not readings:
+        return Items([])
+    if not solution:
+        return Items(_items(readings[0], negate=False))
+    negate = solution.total.amount.value < 0
+    proof, total = solution.proof, solution.total.value
+    net = proof.net.value if proof.net else total - (proof.tax.value if proof.tax else 0)
+    for target in (net, total):
+        for reading in readings:
+            if _agrees(reading, target):
+                return Items(_items(reading, negate=reading.total < 0))
+    printed = {each.value: each.figures[0] for each in solution.ledger.nets if len(each.figures) == 1}
+    for reading in readings:
+        value = abs(reading.total)
+        if value in printed or net - value in solution.ledger.bridges or total - value in solution.ledger.bridges:
+            field = printed[value].amount.field(stored(value), PROVEN) if value in printed else derived(value, PROVEN)
+            return Items(_items(reading, negate=reading.total < 0), field)
+    if proof.strength >= RESTATED and not all(row.proven for row in readings[0].rows):
+        return Items([])
+    return Items(_items(readings[0], negate=negate))
+
+
+def _agrees(reading: Reading, target: Decimal) -> bool:
+    return abs(abs(reading.total) - target) <= CENT * max(1, len(reading.rows) // 2)
+
+
+def _items(reading: Reading, *, negate: bool) -> list[LineItem]:
+    return [
+        _item(row, -amount if negate else amount, negate)
+        for row, amount in zip(reading.rows, reading.amounts, strict=True)
+    ]
+
+
+def _item(row: Row, amount: Decimal, negated: bool) -> LineItem:
+    quantity = row.quantity.value if row.quantity else None
+    price = row.price.value if row.price else None
+    if negated and amount >= 0:
+        quantity, price = quantity and abs(quantity), price and abs(price)
+    words = [row.line.phrases[0].words[0], row.line.phrases[-1].words[-1]]
+    return LineItem(
+        description=row.description,
+        quantity=None if quantity is None else stored(quantity),
+        unit_price=None if price is None else stored(price),
+        amount=stored(amount),
+        tax_rate=stored(row.rate.value) if row.rate else None,
+        evidence=evidence_of(row.line.text, words, row.line),
+    )

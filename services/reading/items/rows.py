@@ -1,0 +1,139 @@
+"""One line of the table read as quantity, price and amount."""
+
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from itertools import combinations
+
+from services.reading.items.columns import Column, Header
+from services.reading.page.layout import Line
+from services.reading.page.spans import Amount
+from services.values.amounts import readings
+
+MAX_NUMBERS = 8
+PRICE_BASES = (1, 100, 1000)
+_HALF_A_CENT = Decimal("0.0051")
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    line: Line
+    amount: Amount
+    cells: dict[Column, Amount] = field(default_factory=dict)
+    quantity: Amount | None = None
+    price: Amount | None = None
+    rate: Amount | None = None
+    proven: bool = False
+    """Whether quantity times price is one of its amounts."""
+    description: str = ""
+
+
+def cells_of(amounts: list[Amount], header: Header) -> dict[Column, Amount]:
+    """A line's numbers by column. Those inside running text are left out."""
+    cells: dict[Column, Amount] = {}
+    for amount in amounts:
+        words = amount.words
+        column = header.column_at(words[0].x0, words[-1].x1)
+        if column.kind in ("description", "item", "code") or (column in cells and cells[column].money > amount.money):
+            continue
+        if _stands_apart(amount) or (_ends_the_text(amount) and words[0].x0 < column.x1 and column.x0 < words[-1].x1):
+            cells[column] = amount
+    return cells
+
+
+def row_under(header: Header, line: Line, amounts: list[Amount]) -> Row | None:
+    cells = cells_of(amounts, header)
+    sums = [
+        cells[column] for column in header.of_kind("amount") if column in cells and not cells[column].printed.percent
+    ]
+    if not sums:
+        row = row_by_arithmetic(line, list(cells.values()))
+        return row and replace(row, cells=cells | dict.fromkeys(header.of_kind("amount"), row.amount))
+    row = Row(line, sums[-1], cells)
+    complete(row, header, cells)
+    if not row.proven and (other := row_by_arithmetic(line, _loose_numbers(amounts, cells))):
+        if other.amount in sums or not sums[-1].money:
+            row.quantity, row.price, row.proven = other.quantity, other.price, True
+        if not sums[-1].money:
+            row.amount, row.cells = other.amount, cells | dict.fromkeys(header.of_kind("amount"), other.amount)
+    return row if row.proven or row.amount.money or row.quantity or _stands_apart(row.amount) else None
+
+
+def complete(row: Row, header: Header, cells: dict[Column, Amount]) -> None:
+    """Take quantity, price and tax rate from the cells of the row's line, or of a line next to it."""
+    by_kind: dict[str, list[Amount]] = {}
+    for column, amount in cells.items():
+        by_kind.setdefault(column.kind, []).append(amount)
+    quantities = [row.quantity] if row.quantity else by_kind.get("quantity", [])
+    prices = [row.price] if row.price else by_kind.get("price", [])
+    taxes = by_kind.get("tax", [])
+    row.rate = row.rate or next((tax for tax in taxes if tax.printed.percent or not tax.money), None)
+    row.quantity, row.price = next(iter(quantities), None), next(iter(prices), None)
+    sums = [amount.value for column, amount in row.cells.items() if column.kind == "amount"]
+    discounts = [abs(amount.value) for amount in by_kind.get("discount", [])]
+    for quantity in (option for printed in quantities for option in _readings(printed)):
+        for price in prices:
+            if any(_multiplies(quantity.value, price.value, value, discounts) for value in sums):
+                row.quantity, row.price, row.proven = quantity, price, True
+                return
+
+
+def row_by_arithmetic(line: Line, amounts: list[Amount]) -> Row | None:
+    """Three numbers on a line, the last of them the product of the others."""
+    numbers = [amount for amount in amounts if not amount.printed.percent][-MAX_NUMBERS:]
+    for amount, second, first in combinations(reversed(numbers), 3):
+        if amount.value and _is_product(first.value, second.value, amount.value):
+            swapped = (first.money and not second.money) or (first.printed.mark and not second.printed.mark)
+            quantity, price = (second, first) if swapped else (first, second)
+            if amount.money or price.money:
+                return Row(line, amount, quantity=quantity, price=price, proven=True)
+    return None
+
+
+def _loose_numbers(amounts: list[Amount], cells: dict[Column, Amount]) -> list[Amount]:
+    """With `2 150,00` as a quantity and a price as well, since columns may stand one space apart."""
+    found = []
+    for amount in amounts:
+        count, space, price = amount.printed.digits.partition(" ")
+        if space and amount is not amounts[-1] and (options := readings(price)):
+            cut = amount.start + len(count)
+            found.append(replace(amount, end=cut, value=Decimal(count), money=False))
+            found.append(replace(amount, start=cut + 1, value=min(options.values())))
+        elif amount.money or amount in cells.values() or _ends_the_text(amount):
+            found.append(amount)
+    return found
+
+
+def _readings(quantity: Amount) -> list[Amount]:
+    """Quantities do not always follow the document's decimal mark: `1.000` may be one."""
+    others = set(readings(quantity.printed.digits).values()) - {abs(quantity.value)}
+    return [quantity, *(replace(quantity, value=value) for value in others)]
+
+
+def _multiplies(quantity: Decimal, price: Decimal, amount: Decimal, discounts: list[Decimal]) -> bool:
+    if any(_is_product(quantity / base, price, amount) for base in PRICE_BASES):
+        return True
+    return any(
+        _is_product(quantity, price * (1 - discount / 100), amount)
+        or _is_product(quantity, price, abs(amount) + discount)
+        or _is_product(quantity, price - discount, amount)
+        for discount in discounts
+    )
+
+
+def _is_product(quantity: Decimal, price: Decimal, amount: Decimal) -> bool:
+    """The printed price may be rounded, and so may the amount."""
+    slack = min(_HALF_A_CENT * (1 + abs(quantity)), abs(amount) / 200 + _HALF_A_CENT)
+    return abs(abs(quantity * price) - abs(amount)) <= slack
+
+
+def _stands_apart(amount: Amount) -> bool:
+    phrase = amount.phrase
+    if amount.end - amount.start == len(phrase.text):
+        return True
+    words = [token for token in phrase.tokens if token.kind == "word" and "filler" not in token.concepts]
+    return len(words) <= 2 and all(token.start >= amount.start for token in words)
+
+
+def _ends_the_text(amount: Amount) -> bool:
+    after = (token for token in amount.phrase.tokens if token.start >= amount.end and token.kind == "word")
+    return all(token.end - token.start <= 4 for token in after) and ":" not in amount.phrase.text

@@ -1,0 +1,56 @@
+"""Everything with a digit in it that may be a reference, a tax number or an account, with its labels."""
+
+import re
+from typing import NamedTuple
+
+from services.reading.page.document import Document
+from services.reading.page.labels import Label, labels_of
+from services.reading.page.layout import Phrase
+from services.reading.page.spans import Span
+from services.reading.page.tokens import Token
+
+_PREFIX = re.compile(r"[A-Z]{1,5}[ .]|[A-Z]{1,5} [-/] |[^\W\d_]{1,6}[-/]")
+_CONTINUATION = re.compile(
+    r"(?: ?[-/] ?| )(?:[A-Z]{1,4} ?[-/] ?)?[A-Z]{0,2}\d[A-Za-z\d]*(?:[-/_.][A-Za-z\d]+)*(?![\w:%]|,\d)"
+)
+_ALSO_PREFIXES = frozenset({"invoice", "order", "filler", "from", "to", "street", "code", "unit", "price", "your"})
+
+
+class Code(NamedTuple):
+    span: Span
+    """With its prefix and any groups that follow after a space: `FV 12 / 2026`."""
+    labels: list[Label]
+
+
+def codes_of(document: Document) -> list[Code]:
+    found = []
+    for phrase in document.phrases:
+        if not phrase.coded:
+            continue
+        dates = [date.start for date in document.dates.get(phrase.line, ()) if date.phrase is phrase]
+        end = 0
+        for position, token in enumerate(phrase.tokens):
+            if token.kind == "code" and token.start >= end:
+                span = Span(phrase, _start(phrase, position), _end(phrase.text, token, dates))
+                end = span.end
+                found.append(Code(span, labels_of(span)))
+    return found
+
+
+def _start(phrase: Phrase, position: int) -> int:
+    token = phrase.tokens[position]
+    before = phrase.tokens[position - 1] if position else None
+    if not before or before.kind != "word" or not _PREFIX.fullmatch(phrase.text, before.start, token.start):
+        return token.start
+    if not before.concepts:
+        return before.start
+    earlier = phrase.tokens[position - 2] if position > 1 else None
+    introduced = (earlier.kind == "colon" or bool(earlier.concepts & {"number", "tax_id"})) if earlier else phrase.index
+    return before.start if introduced and before.concepts <= _ALSO_PREFIXES else token.start
+
+
+def _end(text: str, token: Token, dates: list[int]) -> int:
+    end = token.end
+    while (more := _CONTINUATION.match(text, end)) and not any(token.start <= at < more.end() for at in dates):
+        end = more.end()
+    return end

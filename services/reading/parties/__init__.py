@@ -1,0 +1,1 @@
+"""Who sold and who bought: their names and tax numbers."""

@@ -1,0 +1,107 @@
+"""The parties' tax numbers. One whose owner the page does not show is left out."""
+
+import re
+from itertools import islice
+
+from services.domain.analysis import FieldValue
+from services.domain.policy import Company
+from services.reading.page.candidates import Candidate, decide
+from services.reading.page.codes import Code
+from services.reading.page.labels import Label, Meaning
+from services.reading.page.layout import Phrase
+from services.reading.page.spans import Span
+from services.reading.parties.clues import FOOTER, Entity
+from services.reading.parties.roles import Parties
+from services.reading.parties.zones import Party, Zone
+from services.values.identifiers import VAT_NUMBER, compact, same_tax_id, tax_id_is_valid
+
+BLOCK_LINES = 9
+DIGITS = range(7, 16)
+UNOWNED = 0.84
+LOCAL = 0.85
+"""A VAT number is preferred to a national tax or register number."""
+
+_TAX_ID = Meaning(
+    {"tax_id": 1.0, "tax_id number": 1.0, "tax number": 1.0, "tax": 0.9, "tax company_id": 1.0},
+    allows="number tax seller buyer company_id code name",
+    vetoes="phone iban account invoice total amount order",
+)
+_LETTER_PREFIX = re.compile(r"\(?\b([A-Z]{2,3})\)?[ -]$")
+
+
+def read_tax_ids(codes: list[Code], zones: list[Zone], parties: Parties, company: Company) -> dict[str, FieldValue]:
+    owners = _owners(zones, parties)
+    found: dict[Party | None, list[Candidate]] = {}
+    for span, labels in codes:
+        if candidate := _candidate(span, labels):
+            own = any(same_tax_id(candidate.value, tax_id) for tax_id in company.tax_ids)
+            owner = _owner(span, labels, owners)
+            found.setdefault("buyer" if own and owner is None else owner, []).append(candidate)
+    buyers = found.get("buyer", [])
+    unowned = [
+        each for each in found.get(None, []) if not any(same_tax_id(each.value, other.value) for other in buyers[:9])
+    ]
+    sellers = found.get("seller") or [
+        each._replace(score=min(each.score, UNOWNED * each.score + 0.02)) for each in unowned
+    ]
+    fields = {
+        "vendor_tax_id": _first_of_the_best(sellers, bool(found.get("seller"))),
+        "buyer_tax_id": _first_of_the_best(buyers, True),
+    }
+    return {name: field for name, field in fields.items() if field}
+
+
+def _first_of_the_best(candidates: list[Candidate], owned: bool) -> FieldValue | None:
+    """A party may have several numbers, all of them its own. Numbers without an owner are rivals."""
+    best = max(candidates, key=lambda candidate: candidate.score, default=None)
+    if not best:
+        return None
+    field = decide([each for each in candidates if each.value == best.value or not owned])
+    if field and field.source == "ocr" and tax_id_is_valid(field.value):
+        field.confidence = max(field.confidence, round(min(best.score, 0.97), 2) if owned else 0)
+    return field
+
+
+def _candidate(span: Span, labels: list[Label]) -> Candidate | None:
+    if span.end - span.start < DIGITS.start or sum(map(str.isdigit, span.text)) not in DIGITS or "," in span.text:
+        return None
+    prefix = _LETTER_PREFIX.search(span.phrase.text, max(0, span.start - 5), span.start)
+    if prefix and VAT_NUMBER.fullmatch(prefix[1] + compact(span.text)):
+        span = Span(span.phrase, prefix.start(), span.end)
+    bare = compact(span.text)
+    score = max((_TAX_ID.score([label]) * (LOCAL if "local" in label.concepts else 1) for label in labels), default=0)
+    if VAT_NUMBER.fullmatch(bare):
+        named = any(label.concepts & {"tax_id", "tax"} for label in labels)
+        return Candidate(bare, span, 1.0 if named else 0.9) if named or tax_id_is_valid(bare) else None
+    if re.search(r"\.\d\d$", span.text) and not any("tax_id" in label.concepts for label in labels):
+        return None
+    return Candidate(span.text, span, score * 0.98) if score else None
+
+
+def _owners(zones: list[Zone], parties: Parties) -> dict[Phrase, Party]:
+    owners: dict[Phrase, Party] = {}
+    sides: tuple[tuple[Entity | None, Party], ...] = ((parties.buyer, "buyer"), (parties.vendor, "seller"))
+    stops = {name.phrase for entity, _ in sides if entity for name in entity.names} | {zone.heading for zone in zones}
+    for entity, party in sides:
+        for name in entity.names[:20] if entity else ():
+            owners[name.phrase] = party
+            for phrase in islice(name.phrase.column_below(2.2), BLOCK_LINES):
+                if phrase in stops:
+                    break
+                owners[phrase] = party
+    return owners | {phrase: zone.party for zone in zones if zone.party != "holder" for phrase in zone.phrases}
+
+
+def _owner(span: Span, labels: list[Label], owners: dict[Phrase, Party]) -> Party | None:
+    said = frozenset().union(*(label.concepts for label in labels if label.concepts & {"tax_id", "tax"}))
+    if said & {"buyer", "your"}:
+        return "buyer"
+    if said & {"seller", "our"}:
+        return "seller"
+    left = span.phrase.left()
+    owner = owners.get(span.phrase) or (owners.get(left) if left and not span.start and not left.coded else None)
+    if owner:
+        return owner
+    page = span.line.page
+    among_legal_details = span.line.concepts & {"company_id", "iban", "capital", "bank"}
+    return "seller" if span.phrase.y0 > FOOTER * page.height or among_legal_details else None

@@ -1,0 +1,73 @@
+"""From a file's content to its analysis."""
+
+from collections.abc import Callable
+
+from services.domain.analysis import REQUIRED_FIELDS, Analysis, Reason
+from services.domain.hints import Hints
+from services.domain.pages import Content
+from services.reading.boundaries import Part, split
+from services.reading.contradictions import hidden_text, xml_mismatches
+from services.reading.general import read_layout
+from services.reading.page.document import Document
+from services.reading.summary import summarise
+
+Specialist = Callable[[Document, Analysis, Hints], Analysis | None]
+"""Gets the general reading and returns a better one, or None if the document is not of its kind."""
+
+SPECIALISTS: tuple[Specialist, ...] = ()
+"""Tried in order; the first to answer wins."""
+
+MIN_OPTIONAL_CONFIDENCE = 0.8
+_KEPT_IN_DOUBT = ("iban",)
+"""A doubtful account must reach a person: left out, it would slip past the check for a changed one."""
+
+
+def read(content: Content, hints: Hints) -> Analysis:
+    whole = Document.of(content.pages, hints.conventions.decimal_mark)
+    parts, document = split(whole)
+    analysis = _read_pages(document, hints)
+    if content.einvoice:
+        seen, analysis = analysis, content.einvoice.model_copy(deep=True)
+        analysis.findings += xml_mismatches(analysis, seen, whole)
+        analysis.language, analysis.conventions = analysis.language or seen.language, seen.conventions
+    elif len(parts) > 1:
+        analysis.findings.append(_several_documents(parts))
+    analysis.findings += [*content.findings, *hidden_text(content.pages, whole)]
+    analysis.confidence = overall_confidence(analysis)
+    analysis.summary = summarise(analysis)
+    return analysis
+
+
+def overall_confidence(analysis: Analysis) -> float:
+    """The lowest confidence among the type and the fields that it requires."""
+    fields = (analysis.fields.get(name) for name in REQUIRED_FIELDS.get(analysis.document_type, ()))
+    return min([analysis.type_confidence, *(field.confidence if field else 0.0 for field in fields)])
+
+
+def _read_pages(document: Document, hints: Hints) -> Analysis:
+    if not document.lines:
+        return Analysis(document_type="other", confidence=0.0, type_confidence=0.0)
+    general = read_layout(document, hints)
+    analysis = next(filter(None, (specialist(document, general, hints) for specialist in SPECIALISTS)), general)
+    return _without_doubtful_options(analysis)
+
+
+def _without_doubtful_options(analysis: Analysis) -> Analysis:
+    """An optional field is better empty than wrong."""
+    kept = REQUIRED_FIELDS.get(analysis.document_type, ()) + _KEPT_IN_DOUBT * analysis.payable
+    if analysis.type_confidence < MIN_OPTIONAL_CONFIDENCE:
+        kept = (*kept, *REQUIRED_FIELDS["invoice"])
+    analysis.fields = {
+        name: field
+        for name, field in analysis.fields.items()
+        if name in kept or field.confidence >= MIN_OPTIONAL_CONFIDENCE
+    }
+    analysis.findings = [each for each in analysis.findings if each.field is None or each.field in analysis.fields]
+    return analysis
+
+
+def _several_documents(parts: list[Part]) -> Reason:
+    pages = ", ".join(str(part.first) for part in parts[:10]) + (", …" if len(parts) > 10 else "")
+    holds = "holds" if all(part.sure for part in parts) else "seems to hold"
+    message = f"The file {holds} {len(parts)} documents, starting on pages {pages}. Only the first was read."
+    return Reason(code="multiple_documents", message=message)

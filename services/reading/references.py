@@ -1,0 +1,110 @@
+"""The document's own number, and the number of the order behind it."""
+
+import re
+
+from services.domain.analysis import FieldValue
+from services.reading.page.candidates import Candidate, decide
+from services.reading.page.codes import Code
+from services.reading.page.document import Document
+from services.reading.page.labels import Meaning
+from services.reading.page.layout import Phrase
+from services.reading.page.spans import Span
+
+_OTHER_SUBJECTS = """order quote delivery delivery_note contract account iban bank bank_code phone tax_id company_id item
+    code page previous period street third_party card total amount subtotal due days quantity contact address name buyer
+    invoice credit_note receipt statement reminder corrective terms tax payment seller price balance paid date"""
+_VAGUE = {"document number": 0.86, "number": 0.62, "document reference": 0.6, "document": 0.55, "reference": 0.35}
+BESIDE_THE_TITLE = 0.28
+TITLE_REACH = 5
+"""In lines."""
+MAX_LENGTH = 40
+
+_NOT_A_NUMBER = re.compile(r"[\d.,]*\d[.,]\d\d|\d\d?/\d\d?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
+
+def _numbered(subject: str, score: float = 1.0) -> dict[str, float]:
+    forms = {"number": 1.0, "": 0.86, "reference": 0.86, "number date": 0.85, "number buyer": 0.84,
+             "number seller": 0.95, "number payment": 0.8, "number tax": 0.9, "code": 0.6}  # fmt: skip
+    return {f"{subject} {form}": score * weight for form, weight in forms.items()}
+
+
+def _meaning(scores: dict[str, float]) -> Meaning:
+    return Meaning(_VAGUE | scores, allows="document number self_billed", vetoes=_OTHER_SUBJECTS)
+
+
+_INVOICE = _meaning(
+    _numbered("invoice") | _numbered("corrective") | _numbered("receipt", 0.7) | {"statement number": 0.7}
+)
+NUMBER_BY_TYPE = {
+    "invoice": _INVOICE,
+    "credit_note": _meaning(_numbered("invoice", 0.7) | _numbered("credit_note") | _numbered("corrective")),
+    "receipt": _meaning(_numbered("invoice") | _numbered("receipt", 0.85)),
+    "quote": _meaning(_numbered("quote") | _numbered("proforma")),
+    "purchase_order": _meaning(_numbered("order")),
+    "delivery_note": _meaning(_numbered("delivery_note")),
+    "contract": _meaning(_numbered("contract")),
+    "statement": _meaning(_numbered("statement")),
+}
+ANY_PAYABLE_NUMBER = Meaning(
+    _numbered("invoice") | _numbered("credit_note") | _numbered("receipt", 0.9), "document number", _OTHER_SUBJECTS
+)
+_ORDER = Meaning(
+    {"order number": 0.93, "order": 0.86, "order your": 1.0, "order buyer": 1.0, "order reference": 0.9},
+    allows="number",
+    vetoes=_OTHER_SUBJECTS,
+)
+
+
+def read_number(document: Document, codes: list[Code], document_type: str, title: Phrase | None) -> FieldValue | None:
+    meaning = NUMBER_BY_TYPE.get(document_type)
+    if not meaning:
+        return None
+    candidates = []
+    for span, labels in codes:
+        if score := meaning.score(labels):
+            bare = any(label.concepts - {"filler"} == {"number"} and not label.unknown for label in labels)
+            if bare and title and _near(span, title):
+                score = max(score, _VAGUE["number"] + BESIDE_THE_TITLE)
+            candidates.append(Candidate(span.text, span, score * plausibility(document, span)))
+    return decide(_one_spelling(candidates), unopposed_bonus=0.03)
+
+
+def read_order_number(document: Document, codes: list[Code]) -> FieldValue | None:
+    rated = ((span, _ORDER.score(labels)) for span, labels in codes)
+    return decide([Candidate(span.text, span, score * plausibility(document, span)) for span, score in rated if score])
+
+
+def plausibility(document: Document, span: Span) -> float:
+    """How much a code looks like a reference, rather than a date, a sum or the start of an address."""
+    text, phrase = span.text, span.phrase
+    if len(text) > MAX_LENGTH or phrase.text[span.end : span.end + 2].strip().startswith("%"):
+        return 0.0
+    for date in document.dates.get(span.line, ()):
+        if date.phrase is phrase and date.start < span.end and span.start < date.end and not date.text.isdigit():
+            if date.start <= span.start and span.end <= date.end:
+                return 0.86 if date.printed.separator == "/" and _follows_a_number_label(span) else 0.0
+    if _NOT_A_NUMBER.fullmatch(text):
+        return 0.84 if _follows_a_number_label(span) else 0.0
+    following = next((token for token in phrase.tokens if token.start >= span.end), None)
+    if following and following.kind == "word" and (not following.concepts or "street" in following.concepts):
+        return 0.9 if _follows_a_number_label(span) else 0.5
+    return 0.6 if (_YEAR.fullmatch(text) or len(text) == 1) and not _follows_a_number_label(span) else 1.0
+
+
+def _follows_a_number_label(span: Span) -> bool:
+    beside = (span.phrase,) if span.start else (span.phrase.left(), span.phrase.above())
+    return any(phrase and "number" in phrase.concepts and "date" not in phrase.concepts for phrase in beside)
+
+
+def _near(span: Span, title: Phrase) -> bool:
+    in_an_address = "street" in span.phrase.concepts or span.phrase.unknown > 1
+    same_page = span.line.page is title.line.page
+    return same_page and not in_an_address and -2 <= span.line.index - title.line.index <= TITLE_REACH
+
+
+def _one_spelling(candidates: list[Candidate]) -> list[Candidate]:
+    """`F 120` in the title and `F120` in the footer are one number."""
+    spellings: dict[str, str] = {}
+    ranked = sorted(candidates, key=lambda candidate: -candidate.score)
+    return [each._replace(value=spellings.setdefault(re.sub(r"\W", "", each.value), each.value)) for each in ranked]

@@ -1,0 +1,96 @@
+"""A solution written out as fields. Figures that do not add up are kept as printed, for the checks to name."""
+
+from decimal import Decimal
+
+from services.domain.analysis import FieldValue, TaxLine
+from services.reading.page.candidates import Candidate, alternatives
+from services.reading.totals.proofs import RESTATED, ZERO, Proof, Sum
+from services.reading.totals.solver import Solution
+from services.values.amounts import stored
+
+PROVEN = 0.97
+AS_LABELLED = 0.85
+_FIELD_OF_STEP = {
+    "charge": "charges",
+    "discount": "discount",
+    "withheld": "withheld",
+    "tip": "tip",
+    "rounding": "rounding",
+}
+
+
+def fields_of(solution: Solution) -> dict[str, FieldValue]:
+    total, proof = solution.total, solution.proof
+    fields = {"total": total.amount.field(stored(total.value), solution.confidence)}
+    rivals = {rival.value: Candidate(stored(rival.value), rival.amount, weight) for rival, weight in solution.rivals}
+    fields["total"].alternatives = alternatives(list(rivals.values()))
+    fields |= _proven(proof, solution) if proof.strength >= RESTATED else _as_printed(solution)
+    if due := solution.due:
+        sure = PROVEN if solution.prepaid or due.value == total.value else min(AS_LABELLED, due.amount.certainty)
+        fields["amount_due"] = due.amount.field(stored(due.value), sure)
+    if solution.prepaid:
+        payments = (run for run in solution.ledger.runs("paid") if run.value == solution.prepaid)
+        fields["prepaid"] = _field(next(payments), PROVEN)
+    return fields
+
+
+def tax_lines_of(solution: Solution) -> list[TaxLine]:
+    """The tax by rate, if the parts make up the whole."""
+    tax = solution.proof.tax
+    if not tax:
+        return []
+    bases = {row.tax: row.base for row in solution.tax_rows}
+    rated = (run for run in solution.ledger.taxes if run.value == tax.value)
+    breakdowns = [
+        run.figures
+        for run in rated
+        if len({each.rate for each in run.figures}) and all(each.rate is not None for each in run.figures)
+    ]
+    return [
+        TaxLine(
+            rate=stored(figure.rate or ZERO),
+            base=stored(abs(base.value)) if (base := bases.get(figure.amount)) else None,
+            amount=stored(figure.value),
+        )
+        for figure in max(breakdowns, key=lambda figures: sum(each.amount in bases for each in figures), default=())
+    ]
+
+
+def _proven(proof: Proof, solution: Solution) -> dict[str, FieldValue]:
+    fields = {}
+    if proof.net and (proof.net.figures or proof.steps):
+        fields["subtotal"] = _field(proof.net, PROVEN)
+    if proof.tax:
+        fields["tax_total"] = _field(proof.tax, PROVEN)
+    for role, name in _FIELD_OF_STEP.items():
+        if steps := [step for step in proof.steps if step.role == role]:
+            value = sum((step.value for step in steps), ZERO)
+            part = Sum(value if role == "rounding" else abs(value), tuple(step.figure for step in steps), 1.0)
+            fields[name] = _field(part, PROVEN)
+    return fields
+
+
+def _as_printed(solution: Solution) -> dict[str, FieldValue]:
+    ledger, total = solution.ledger, solution.total
+    fields = {}
+    for name, sums in (("subtotal", ledger.nets), ("tax_total", ledger.taxes)):
+        single = [
+            each for each in sums if len(each.figures) == 1 and each.figures[0] is not total and each.weight > 0.7
+        ]
+        if best := max(single, key=lambda each: each.weight, default=None):
+            alone = len({each.value for each in single}) == 1
+            fields[name] = _field(best, min(AS_LABELLED if alone else 0.6, best.figures[0].amount.certainty))
+    return fields
+
+
+def _field(part: Sum, confidence: float) -> FieldValue:
+    if not part.figures:
+        return derived(part.value, confidence)
+    field = part.figures[0].amount.field(stored(part.value), confidence)
+    if len(part.figures) > 1:
+        field.source = "derived"
+    return field
+
+
+def derived(value: Decimal, confidence: float) -> FieldValue:
+    return FieldValue(value=stored(value), confidence=confidence, source="derived")

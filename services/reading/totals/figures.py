@@ -1,0 +1,178 @@
+"""The labelled amounts outside the item table, and the rows of a tax breakdown."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import permutations
+from typing import NamedTuple
+
+from services.reading.page.document import Document
+from services.reading.page.labels import NEUTRAL, Label, label_before
+from services.reading.page.layout import Line, Phrase
+from services.reading.page.spans import Amount
+from services.reading.totals.roles import Roles, roles_of
+
+CENT = Decimal("0.01")
+HIGHEST_RATE = 30
+MAX_ROW_AMOUNTS = 6
+MAX_ROWS_UNDER_A_HEADING = 5
+NOT_WRITTEN_AS_MONEY = 0.6
+_NO_LABEL = Label(frozenset(), 0)
+
+
+@dataclass(slots=True, eq=False)
+class Figure:
+    amount: Amount
+    roles: Roles
+    label: Label = _NO_LABEL
+    rate: Decimal | None = None
+
+    @property
+    def value(self) -> Decimal:
+        return abs(self.amount.value)
+
+
+class TaxRow(NamedTuple):
+    rate: Decimal | None
+    base: Amount | None
+    tax: Amount
+    gross: Amount | None
+
+
+def figures_of(document: Document) -> tuple[list[Figure], list[TaxRow]]:
+    figures: list[Figure] = []
+    rows: list[TaxRow] = []
+    for amounts in document.amounts.values():
+        for label, group in _groups(amounts):
+            money = [amount for amount in group if amount.money] or _bare_number(group)
+            rates = _rates(group, money)
+            row = _tax_row(money[-MAX_ROW_AMOUNTS:], rates, label) if len(money) > 1 else None
+            if row:
+                figures += _figures_in(row, label)
+                rows += [row] if "total" not in label.concepts or row.rate is not None else []
+            else:
+                percent = next((amount.value for amount in group if amount.printed.percent), None)
+                found = (_figure(amount, label, amount is money[-1], len(money), percent) for amount in money)
+                figures += [figure for figure in found if figure.roles]
+    return figures, rows
+
+
+def is_tax_on(base: Decimal, tax: Decimal, rate: Decimal) -> bool:
+    """Allows for tax that was rounded line by line, or to a whole unit."""
+    slack = Decimal(1) if tax == tax.to_integral_value() and tax > HIGHEST_RATE else 2 * CENT
+    return abs(abs(base) * rate / 100 - abs(tax)) <= slack + abs(tax) / 2000
+
+
+def _groups(amounts: list[Amount]) -> Iterator[tuple[Label, list[Amount]]]:
+    """Cut a line's numbers into runs, each with the words before it: two blocks may stand side by side."""
+    label, group = _NO_LABEL, list[Amount]()
+    previous: Amount | None = None
+    for amount in amounts:
+        words = _words_between(previous, amount)
+        if any(each.money for each in group) and (words.unknown or words.concepts - NEUTRAL):
+            yield label, group
+            label, group = words, []
+        elif words.concepts or words.unknown:
+            goes_on = previous and (
+                previous.printed.percent or previous.phrase is amount.phrase or not words.meaningful
+            )
+            goes_on = goes_on and (words.opens_phrase is False or not _starts_a_block(previous, amount, words))
+            label = label.joined(words).weighted(1.0) if goes_on or not words.concepts else words
+        group.append(amount)
+        previous = amount
+    yield label, group
+
+
+def _starts_a_block(previous: Amount | None, amount: Amount, words: Label) -> bool:
+    return bool(previous and amount.phrase.index - previous.phrase.index > 1 and words.concepts & {"total", "due"})
+
+
+def _words_between(previous: Amount | None, amount: Amount) -> Label:
+    """The nearest words before an amount, back to the number before it."""
+    phrase: Phrase | None = amount.phrase
+    position: int | None = amount.start
+    found = _NO_LABEL
+    while phrase:
+        last = previous is not None and phrase is previous.phrase
+        label = label_before(phrase, position, previous.end if previous and last else 0, prose=True)
+        found = label.joined(found).weighted(1.0) if found.concepts or found.unknown else label
+        if last or found.meaningful or found.unknown > 1:
+            break
+        phrase, position = phrase.left(), None
+    return found
+
+
+def _bare_number(group: list[Amount]) -> list[Amount]:
+    last = group[-1]
+    return [last] if not last.printed.percent and last.end - last.start == len(last.phrase.text) else []
+
+
+def _rates(group: list[Amount], money: list[Amount]) -> list[Amount]:
+    marked = [amount for amount in group if amount.printed.percent]
+    return marked or [amount for amount in group if 0 < amount.value <= HIGHEST_RATE and len(group) > 2]
+
+
+def _tax_row(money: list[Amount], rates: list[Amount], label: Label) -> TaxRow | None:
+    """Amounts on one line that are a base, its tax and perhaps their sum."""
+    for base, tax, gross in permutations(money, 3):
+        if (
+            base.value
+            and base.value + tax.value == gross.value
+            and abs(tax.value) * 100 <= abs(base.value) * HIGHEST_RATE
+        ):
+            rate = _rate_of(base, tax, rates)
+            if (rate is not None or label.concepts & {"total", "tax"}) and (
+                tax.value or base.start < gross.start or base.phrase.index < gross.phrase.index
+            ):
+                return TaxRow(rate, base, tax, gross)
+    for base, tax in permutations(money, 2):
+        if base.value and (rate := _rate_of(base, tax, rates)) is not None and _speaks_of_tax(label, tax):
+            return TaxRow(rate, base, tax, None)
+    return None
+
+
+def _rate_of(base: Amount, tax: Amount, rates: list[Amount]) -> Decimal | None:
+    others = (abs(rate.value) for rate in rates if rate is not base and rate is not tax)
+    return next((rate for rate in others if is_tax_on(base.value, tax.value, rate)), None)
+
+
+def _speaks_of_tax(label: Label, tax: Amount) -> bool:
+    if label.concepts & {"discount", "charge", "early", "withheld", "paid"}:
+        return False
+    lines: list[Line] = tax.line.siblings[max(0, tax.line.index - MAX_ROWS_UNDER_A_HEADING) : tax.line.index + 1]
+    return any("tax" in line.concepts for line in lines)
+
+
+def _figures_in(row: TaxRow, label: Label) -> Iterator[Figure]:
+    summed = "total" in label.concepts and row.rate is None
+    if row.base:
+        yield Figure(row.base, {"net": 0.95 if summed else 0.7}, label, row.rate)
+    yield Figure(row.tax, {"tax": 0.95}, label, row.rate)
+    if row.gross:
+        yield Figure(row.gross, {"total": 0.9 if "total" in label.concepts else 0.45}, label, row.rate)
+
+
+def _figure(amount: Amount, label: Label, last: bool, count: int, rate: Decimal | None) -> Figure:
+    roles = roles_of(label if last else label.weighted(0.6))
+    if (count > 1 or not (roles or label.meaningful or label.unknown)) and (heading := _heading(amount.phrase)):
+        if "total" in label.concepts and label.concepts - NEUTRAL == {"total"}:
+            heading = heading.joined(label)
+        if (count == 1 or "total" in label.concepts or not roles) and (under := roles_of(heading)):
+            label, roles = heading, under
+    if not amount.money:
+        roles = {role: weight * NOT_WRITTEN_AS_MONEY for role, weight in roles.items()}
+    return Figure(amount, roles, label, rate)
+
+
+def _heading(phrase: Phrase) -> Label | None:
+    """The label over a column of numbers."""
+    above = phrase.above(2.5)
+    for depth in range(MAX_ROWS_UNDER_A_HEADING):
+        if not above:
+            break
+        if above.concepts - {"filler"} or above.unknown:
+            if above.coded and "percent" not in above.concepts:
+                return None
+            return label_before(above, prose=True).weighted(0.6 if depth else 0.96)
+        above = above.above()
+    return None

@@ -1,0 +1,131 @@
+"""Ways in which the printed figures add up to a total."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+from services.reading.totals.figures import CENT, Figure, is_tax_on
+from services.reading.totals.roles import Role
+
+ZERO = Decimal(0)
+MAX_FIGURES = 14
+MAX_RUN = 6
+MAX_ADJUSTMENTS = 7
+
+ADDS_UP = 1.0
+TAX_INCLUDED = 0.85
+RESTATED = 0.7
+"""The total equals the subtotal or the lines, with no tax between them."""
+
+_SIGNS: dict[Role, tuple[int, ...]] = {
+    "charge": (1,), "tip": (1,), "discount": (-1,), "withheld": (-1,), "rounding": (1, -1),
+}  # fmt: skip
+
+
+class Sum(NamedTuple):
+    """One printed figure, several added together, or (with none) the sum of the lines."""
+
+    value: Decimal
+    figures: tuple[Figure, ...]
+    weight: float
+
+
+class Step(NamedTuple):
+    role: Role
+    value: Decimal
+    figure: Figure
+
+
+@dataclass
+class Proof:
+    strength: float = 0.0
+    net: Sum | None = None
+    tax: Sum | None = None
+    steps: tuple[Step, ...] = ()
+    preference: float = 0.0
+
+
+@dataclass
+class Ledger:
+    """The figures of one document, arranged for trying totals against."""
+
+    figures: list[Figure]
+    line_sums: list[Decimal]
+    rates: set[Decimal]
+    nets: list[Sum] = field(init=False)
+    taxes: list[Sum] = field(init=False)
+    bridges: dict[Decimal, tuple[Step, ...]] = field(init=False)
+    """Every sum that some of the charges and discounts make."""
+
+    def __post_init__(self) -> None:
+        subtotals = [Sum(each.value, (each,), each.roles["subtotal"] * 0.9) for each in self.having("subtotal")]
+        self.nets = [*self.runs("net"), *subtotals, *(Sum(abs(value), (), 0.3) for value in self.line_sums)]
+        self.taxes = list(self.runs("tax"))
+        self.bridges = self._bridges()
+
+    def having(self, role: Role) -> list[Figure]:
+        """In page order; of very many, the best labelled and latest."""
+        found = [figure for figure in self.figures if role in figure.roles]
+        best = set(sorted(found, key=lambda figure: figure.roles[role])[-MAX_FIGURES:])
+        return [figure for figure in found if figure in best]
+
+    def runs(self, role: Role) -> Iterator[Sum]:
+        """Each figure alone, and added to those that follow it, as the amounts for several tax rates are."""
+        figures = self.having(role)
+        for start, first in enumerate(figures):
+            value, weight = first.value, first.roles[role]
+            yield Sum(value, (first,), weight + 0.05 * ("total" in first.label.concepts))
+            for end, figure in enumerate(figures[start + 1 : start + MAX_RUN], start + 2):
+                value, weight = value + figure.value, min(weight, figure.roles[role])
+                yield Sum(value, tuple(figures[start:end]), weight * 0.8)
+
+    @property
+    def taxed(self) -> bool:
+        return any(tax.value and tax.weight > 0.7 and len(tax.figures) == 1 for tax in self.taxes)
+
+    def prove(self, total: Figure) -> Proof:
+        proofs = [*self._by_addition(total), *self._by_included_tax(total)]
+        return max(proofs, key=lambda proof: (proof.strength, proof.preference), default=Proof())
+
+    def _by_addition(self, total: Figure) -> Iterator[Proof]:
+        value = total.value
+        taxes: list[Sum | None] = [*(tax for tax in self.taxes if total not in tax.figures), None]
+        for net in self.nets:
+            if total in net.figures or not net.value:
+                continue
+            for tax in taxes:
+                gap = value - net.value - (tax.value if tax else ZERO)
+                exact = gap in self.bridges
+                if not exact and not (tax and tax.value and abs(gap) <= CENT):
+                    continue
+                steps = self.bridges[gap] if exact else ()
+                used = [*net.figures, *(tax.figures if tax else ()), *(step.figure for step in steps), total]
+                if len(set(used)) < len(used):
+                    continue
+                strength = ADDS_UP if tax and tax.value else 0.2 if self.taxed else RESTATED + 0.2 * bool(steps)
+                preference = net.weight + (tax.weight if tax else 0) - 0.3 * len(steps) - 0.2 * (not exact)
+                yield Proof(strength, net, tax, steps, preference)
+
+    def _by_included_tax(self, total: Figure) -> Iterator[Proof]:
+        for tax in self.taxes:
+            if not 0 < tax.value < total.value or total in tax.figures:
+                continue
+            if any(is_tax_on(total.value - tax.value, tax.value, rate) for rate in self.rates if rate):
+                yield Proof(TAX_INCLUDED, None, tax, (), tax.weight)
+            elif all(each.label.concepts & {"including", "contained"} for each in tax.figures):
+                if any(net.value == total.value and total not in net.figures for net in self.nets):
+                    yield Proof(RESTATED, None, tax, (), tax.weight + len(tax.figures))
+
+    def _bridges(self) -> dict[Decimal, tuple[Step, ...]]:
+        bridges: dict[Decimal, tuple[Step, ...]] = {ZERO: ()}
+        found = {
+            (role, each.value): each for each in self.figures for role in _SIGNS if role in each.roles and each.value
+        }
+        for (role, value), figure in list(found.items())[-MAX_ADJUSTMENTS:]:
+            for reached, steps in list(bridges.items()):
+                for sign in _SIGNS[role]:
+                    longer = (*steps, Step(role, sign * value, figure))
+                    if len(longer) < len(bridges.get(reached + sign * value, (*longer, None))):
+                        bridges[reached + sign * value] = longer
+        return bridges

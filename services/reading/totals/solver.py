@@ -1,0 +1,131 @@
+"""The total that is best labelled, adds up, and leaves no other would-be total unexplained."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from services.reading.page.candidates import HIGHEST, joint_certainty
+from services.reading.page.document import Document
+from services.reading.totals.figures import Figure, TaxRow, figures_of
+from services.reading.totals.proofs import RESTATED, TAX_INCLUDED, ZERO, Ledger, Proof
+
+RIVAL_COST = 0.4
+LARGER_AMOUNT_COST = 0.15
+SECTION_TOTAL = 0.25
+"""What is left of the weight of a smaller total that comes earlier."""
+
+
+@dataclass
+class Solution:
+    total: Figure
+    proof: Proof
+    due: Figure | None
+    prepaid: Decimal | None
+    rivals: list[tuple[Figure, float]]
+    """Other would-be totals that this one does not account for, the strongest first."""
+    ledger: Ledger
+    tax_rows: list[TaxRow]
+    confidence: float = 0.0
+
+    @property
+    def doubt(self) -> float:
+        return self.rivals[0][1] if self.rivals else 0.0
+
+    @property
+    def merit(self) -> float:
+        return self.total.roles["total"] + self.proof.strength - 0.6 * self.doubt - (not self.total.value)
+
+
+def solve(document: Document, line_sums: list[Decimal]) -> Solution | None:
+    """`document` comes without its item rows. `line_sums` are the sums of their possible readings."""
+    figures, rows = figures_of(document)
+    amounts = [amount for amounts in document.amounts.values() for amount in amounts]
+    rates = {abs(amount.value) for amount in amounts if amount.printed.percent} | {row.rate for row in rows if row.rate}
+    ledger = Ledger(figures, line_sums, rates)
+    printed = {abs(amount.value) for amount in amounts if amount.money}
+    totals = ledger.having("total")
+    best_labelled = {total.value: total for total in sorted(totals, key=lambda total: total.roles["total"])}
+    solutions = [_try(total, totals, ledger, rows, printed) for total in best_labelled.values()]
+    best = max(solutions, key=lambda solution: (solution.merit, solution.total.value), default=None)
+    if best:
+        best.confidence = _confidence(best, document)
+    return best
+
+
+def _try(total: Figure, totals: list[Figure], ledger: Ledger, rows: list[TaxRow], printed: set[Decimal]) -> Solution:
+    proof = ledger.prove(total)
+    due, prepaid = _settlement(total, ledger, printed)
+    explained = {total.value, ZERO, *(abs(step.value) for step in proof.steps)}
+    explained |= {figure.value for part in (proof.net, proof.tax) if part for figure in part.figures}
+    explained |= {part.value for part in (proof.net, proof.tax) if part}
+    explained |= {abs(row.gross.value) for row in rows if row.gross and abs(row.gross.value) < total.value}
+    if proof.net:
+        explained |= {proof.net.value - bridge for bridge in ledger.bridges}
+        explained |= {total.value - step.value for step in proof.steps}
+    if proof.tax:
+        explained.add(total.value - proof.tax.value)
+    if due:
+        explained |= {due.value, abs(total.value - due.value)}
+    rivals = [(other, _threat(other, total, proof)) for other in totals if other.value not in explained]
+    return Solution(total, proof, due, prepaid, sorted(rivals, key=lambda rival: -rival[1]), ledger, rows)
+
+
+def _threat(other: Figure, total: Figure, proof: Proof) -> float:
+    weight = other.roles["total"]
+    marks = (other.amount.printed.mark, total.amount.printed.mark)
+    if all(marks) and marks[0] != marks[1]:
+        return weight * 0.4  # the same sum in another currency
+    if "paid" in other.roles:
+        return weight * (0.6 if other.value > total.value else SECTION_TOTAL)
+    earlier = other.amount.line.place < total.amount.line.place
+    if other.value < total.value and "due" not in other.roles and proof.strength >= RESTATED:
+        return weight * (SECTION_TOTAL if earlier else 2 * SECTION_TOTAL)
+    return weight
+
+
+def _settlement(total: Figure, ledger: Ledger, printed: set[Decimal]) -> tuple[Figure | None, Decimal | None]:
+    """The amount due, and the payment that leads from the total to it."""
+    payments = {run.value for run in ledger.runs("paid")}
+    dues = [due for due in ledger.having("due") if due.roles["due"] >= 0.6]
+    for due in reversed(dues):
+        gap = total.value - due.value
+        if gap > 0 and gap in payments:
+            return due, gap
+    for due in reversed(dues):
+        gap = total.value - due.value
+        only_due = (
+            not due.label.concepts & {"total", "gross", "including"} or due.roles["total"] <= total.roles["total"]
+        )
+        stated = gap in printed and only_due and not any(gap == tax.value for tax in ledger.taxes)
+        if gap and (stated or not due.value or (gap > 0 and -gap in ledger.bridges)):
+            return due, None
+    same = [due for due in dues if due.value == total.value]
+    return max(same, key=lambda due: due.roles["due"], default=None), None
+
+
+def _confidence(solution: Solution, document: Document) -> float:
+    total, strength = solution.total, solution.proof.strength
+    weight = total.roles["total"]
+    mentions = [each.amount for each in solution.ledger.figures if each.value == total.value]
+    if strength >= TAX_INCLUDED:
+        confidence = 0.72 + 0.27 * weight + 0.1 * (strength > TAX_INCLUDED)
+    elif strength >= RESTATED:
+        confidence = 0.62 + 0.35 * weight
+    else:
+        confidence = min(0.95 * weight + 0.05 * (len(mentions) > 1), joint_certainty(list(mentions)))
+        confidence -= LARGER_AMOUNT_COST * bool(solution.ledger.line_sums or solution.ledger.taxed)
+    if strength < TAX_INCLUDED and _larger_amount_follows(total, document):
+        confidence -= LARGER_AMOUNT_COST
+    if not total.value:
+        confidence = min(confidence, 0.7)
+    return max(0.05, min(HIGHEST, confidence) - RIVAL_COST * solution.doubt)
+
+
+def _larger_amount_follows(total: Figure, document: Document) -> bool:
+    """It may be the real total, under a label that we do not know."""
+    line = total.amount.line
+    return any(
+        abs(amount.value) > total.value and amount.end - amount.start == len(amount.phrase.text)
+        for later in line.siblings[line.index + 1 :]
+        if not later.concepts & {"tendered", "capital"}
+        for amount in document.money_on(later)
+    )

@@ -1,0 +1,97 @@
+"""Numbers as they are printed: `1.234,50`, `3 038,14`, `2'606.35`, `60,21,446.00`, `12.100,-`, `(45.00)`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from services.values.currencies import MARK
+from services.values.text import CJK
+
+DecimalMark = Literal[".", ","]
+
+MAX_DIGITS = 18
+_DIGITS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[ '’]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*|(?<![\w.])\.\d\d\b")
+_MINUS = "-−–△▲"
+_BEFORE = re.compile(
+    rf"(?P<open>\( ?)?(?P<minus>(?<![\w.,/])[{_MINUS}]|^[{_MINUS}] )?(?:(?P<mark>{MARK}) ?(?P<inner>[{_MINUS}(] ?)?)?$"
+)
+_AFTER = re.compile(
+    rf"(?:[.,:][-–=]{{1,2}}(?!\d))?(?P<minus>-(?!\w))?(?P<percent> ?%)?(?P<shut>\))?(?: ?(?P<mark>{MARK})(?!\d))?"
+    r"(?P<credit> ?(?:CR|Cr)\b)?(?P<close> ?\))?"
+)
+_PART_OF_A_CODE_BEFORE = re.compile(rf"(?:[^\W{CJK}]|\w[-/]|\d:)$")
+_PART_OF_A_CODE_AFTER = re.compile(r"[-/:]\d|[A-Za-z]+\d")
+_GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:(?:\{mark}\d{{3}})+|(?:\{mark}\d\d)+\{mark}\d{{3}})") for mark in ".,"}
+_GROUP_SPACES = str.maketrans("", "", " '’")
+_LOOKBACK = 9
+
+
+class Printed(NamedTuple):
+    """A number in a text, with its sign and currency mark."""
+
+    start: int
+    end: int
+    digits: str
+    negative: bool = False
+    mark: str | None = None
+    percent: bool = False
+
+    def value(self, decimal_mark: DecimalMark | None) -> Decimal:
+        """Where nothing says otherwise, three digits after a separator are thousands."""
+        options = readings(self.digits)
+        value = options[decimal_mark] if decimal_mark in options else max(options.values())
+        return -value if self.negative and value else value
+
+
+def readings(digits: str) -> dict[DecimalMark, Decimal]:
+    """The value under each decimal mark that the digits allow."""
+    if digits.isdigit():
+        return {".": Decimal(digits), ",": Decimal(digits)}
+    digits = digits.translate(_GROUP_SPACES)
+    found: dict[DecimalMark, Decimal] = {}
+    pairs: tuple[tuple[DecimalMark, str], ...] = ((".", ","), (",", "."))
+    for mark, separator in pairs:
+        whole, _, fraction = digits.partition(mark)
+        if (fraction.isdigit() or not fraction) and (separator not in whole or _GROUPED[separator].fullmatch(whole)):
+            found[mark] = Decimal(whole.replace(separator, "") + "." + fraction)
+    return found
+
+
+def find_amounts(text: str) -> Iterator[Printed]:
+    """Every number that stands by itself, rather than inside a code, a time or a phone number."""
+    for match in _DIGITS.finditer(text):
+        start, end = match.span()
+        digits = match[0]
+        if len(digits) > MAX_DIGITS or not readings(digits):
+            continue
+        if len(digits) == len(text):
+            yield Printed(start, end, digits)
+            continue
+        before = _BEFORE.search(text, max(0, start - _LOOKBACK), start)
+        after = _AFTER.match(text, end)
+        assert before and after  # every part of both is optional
+        coded = before.start() == start and _PART_OF_A_CODE_BEFORE.search(text, max(0, start - 2), start)
+        if (coded and not after["percent"]) or (not after["mark"] and _PART_OF_A_CODE_AFTER.match(text, end)):
+            continue
+        mark = before["mark"] or after["mark"]
+        opened = before["open"] or (before["inner"] or "").startswith("(")
+        bracketed = opened and (after["shut"] or after["close"]) and (mark or not digits.isdigit())
+        minus = before["minus"] or (before["inner"] and not opened) or after["minus"] or after["credit"]
+        percent = bool(after["percent"])
+        yield Printed(before.start(), after.end(), digits, bool(minus or (bracketed and not percent)), mark, percent)
+
+
+def decimal_mark_of(numbers: Iterable[Printed]) -> DecimalMark | None:
+    """The mark that most of the numbers with only one reading use."""
+    votes: Counter[DecimalMark] = Counter()
+    for number in numbers:
+        if not number.digits.isdigit() and len(options := readings(number.digits)) == 1:
+            votes[next(iter(options))] += 3 if number.digits[-3:-2] in (".", ",") else 1
+    return None if votes["."] == votes[","] else votes.most_common(1)[0][0]
+
+
+def stored(amount: Decimal) -> str:
+    """A decimal string, never with an exponent or a negative zero."""
+    return format(amount if amount else abs(amount), "f")

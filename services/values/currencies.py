@@ -1,0 +1,49 @@
+"""Currency codes, the marks that stand for them, and the countries that use them."""
+
+import re
+
+CODES = frozenset(
+    re.findall(
+        r"\w+",
+        """AED ARS AUD BAM BDT BGN BHD BRL CAD CHF CLP CNY COP CRC CZK DKK DOP DZD EGP EUR GBP GHS GTQ HKD HRK HUF IDR
+        ILS INR ISK JOD JPY KES KRW KWD KZT LKR MAD MKD MUR MXN MYR NGN NOK NPR NZD OMR PEN PHP PKR PLN QAR RON RSD RUB
+        SAR SEK SGD THB TND TRY TWD TZS UAH UGX USD UYU VND XAF XOF XPF ZAR""",
+    )
+)
+"""The codes looked for on a page. The rest of ISO 4217 is rare, and many of those spell words."""
+
+SIGNS = {
+    "€": "EUR", "Euro": "EUR", "EURO": "EUR", "euro": "EUR", "euros": "EUR", "Euros": "EUR", "Eur": "EUR",
+    "£": "GBP", "₹": "INR", "₩": "KRW", "원": "KRW", "円": "JPY", "元": "CNY", "RMB": "CNY", "₽": "RUB", "₺": "TRY",
+    "₪": "ILS", "฿": "THB", "₫": "VND", "₱": "PHP", "₦": "NGN", "₴": "UAH", "zł": "PLN", "zl": "PLN", "Kč": "CZK",
+    "Kc": "CZK", "Ft": "HUF", "lei": "RON", "RM": "MYR", "Rp": "IDR", "Fr.": "CHF", "SFr.": "CHF", "US$": "USD",
+    "U$S": "USD", "$US": "USD", "A$": "AUD", "AU$": "AUD", "C$": "CAD", "CA$": "CAD", "NZ$": "NZD", "S$": "SGD",
+    "SG$": "SGD", "HK$": "HKD", "NT$": "TWD", "R$": "BRL", "MX$": "MXN",
+}  # fmt: skip
+
+_DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "COP", "UYU", "DOP")
+_CROWNS = ("SEK", "NOK", "DKK", "ISK")
+_RUPEES = ("INR", "PKR", "LKR", "NPR", "MUR")
+SHARED_SIGNS = {"$": _DOLLARS, "¥": ("JPY", "CNY"), "kr": _CROWNS, "Kr": _CROWNS, "Rs": _RUPEES, "Rs.": _RUPEES}
+"""Signs that several currencies use, the likeliest first."""
+
+OF_COUNTRY = dict.fromkeys(("AT", "BE", "DE", "ES", "FI", "FR", "GR", "IE", "IT", "LU", "NL", "PT", "SK"), "EUR") | {
+    code[:2]: code for code in CODES if code != "EUR" and not code.startswith("X")
+}
+
+
+def _alternatives(marks: list[str]) -> str:
+    return "|".join(re.escape(mark) for mark in sorted(marks, key=lambda mark: (-len(mark), mark)))
+
+
+_MARKS = [*CODES, *SIGNS, *SHARED_SIGNS]
+_LETTERED = _alternatives([mark for mark in _MARKS if mark[0].isascii() and len(mark) > 1])
+MARK = rf"[{''.join(mark for mark in _MARKS if len(mark) == 1)}](?:US\b)?|(?<![A-Za-z])(?:{_LETTERED})(?![A-Za-zÀ-ž])"
+"""A pattern for any code or sign."""
+
+
+def currencies_of(mark: str) -> tuple[str, ...]:
+    """What a code or sign may stand for."""
+    if mark in SHARED_SIGNS:
+        return SHARED_SIGNS[mark]
+    return (SIGNS.get(mark, mark),) if mark in SIGNS or mark in CODES else ()

@@ -1,0 +1,89 @@
+"""Dates as they are printed, each with all its possible readings."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import Literal, NamedTuple
+
+from services.values.text import squeeze
+from services.values.vocabulary import detail, vocabulary
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+Readings = dict[DateOrder | None, date]
+"""By order. The key None holds the reading of a date that says nothing about order, such as `3 May 2026`."""
+
+YEARS = range(1950, 2100)
+CENTURY_PIVOT = 69
+ERAS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988, "民國": 1911}
+
+_ORDINAL = r"(?:st|nd|rd|th|er|ste|de|o|°|\.)?"
+_MONTH = r"(?P<month>[^\W\d_]{3,12})\.?"
+_NUMERIC = re.compile(r"(?<![\d/])(?<!\d[.,])(\d{1,4}) ?([./-]) ?(\d{1,2}) ?\2 ?(\d{4}|\d\d?)(?![\d/]|\2\d|,\d\d\b)")
+_WITH_TIME = re.compile(r"(?<![\d/])(\d{1,4})([./-])(\d\d)\2(\d{4}|\d\d)(?=\d\d:\d\d)")
+_EASTERN = re.compile(r"(?:(令和|平成|民國|R|H) ?(\d{1,3}|元)|(\d{4}|\d\d)) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]?")
+_ERA_DOTTED = re.compile(r"\b(R)(\d\d?)()[./](\d\d?)[./](\d\d?)\b")
+_COMPACT = re.compile(r"(?<![\w./-])(20[0-4]\d)(\d\d)(\d\d)(?![\w/-]|[.,]\d)")
+_WORDED = (
+    re.compile(rf"(?<!\d)(?P<day>\d\d?){_ORDINAL}[ /-]{{0,3}}(?:de |of )?{_MONTH}[ ,/'-]{{0,3}}(?:del? )?"
+               r"(?P<year>\d{4}|\d\d(?![:.,]\d))(?!\d)", re.IGNORECASE),
+    re.compile(rf"(?<![^\W\d_]){_MONTH}[ /-]?(?P<day>\d\d?){_ORDINAL}[ ,/-]{{1,3}}(?P<year>\d{{4}})(?!\d)", re.I),
+    re.compile(rf"(?<!\d)(?P<year>\d{{4}})[ /-]{_MONTH}[ /-](?P<day>\d\d?)(?!\d)"),
+)  # fmt: skip
+_MAY_HOLD_A_DATE = re.compile(r"\d(?:\D{1,20}\d{1,2}\D{1,3}\d|\D{3,20}\d\d|\D{1,5}\d{4}|\d{7})")
+
+
+class PrintedDate(NamedTuple):
+    start: int
+    end: int
+    readings: Readings
+    separator: str = ""
+
+    @property
+    def ambiguous(self) -> bool:
+        return len(set(self.readings.values())) > 1
+
+    def value(self, order: DateOrder | None) -> date:
+        return self.readings.get(order) or next(iter(self.readings.values()))
+
+
+def find_dates(text: str) -> list[PrintedDate]:
+    """The dates in a text, left to right."""
+    if not _MAY_HOLD_A_DATE.search(text):
+        return []
+    found: list[PrintedDate] = []
+    for printed in _candidates(text):
+        if printed.readings and all(printed.end <= other.start or other.end <= printed.start for other in found):
+            found.append(printed)
+    return sorted(found, key=lambda printed: printed.start)
+
+
+def _candidates(text: str) -> Iterator[PrintedDate]:
+    for match in (*_NUMERIC.finditer(text), *_WITH_TIME.finditer(text)):
+        yield PrintedDate(*match.span(), _numeric_readings(match[1], match[3], match[4]), match[2])
+    for match in (*_EASTERN.finditer(text), *_ERA_DOTTED.finditer(text)):
+        era, era_year, year, month, day = match.groups()
+        year = str(ERAS[era] + int(era_year.replace("元", "1"))) if era else year
+        yield PrintedDate(*match.span(), _reading(None, year, month, day))
+    for pattern in _WORDED:
+        for match in pattern.finditer(text):
+            if month := detail(vocabulary().concepts.get(squeeze(match["month"]), frozenset()), "month"):
+                yield PrintedDate(*match.span(), _reading(None, match["year"], month, match["day"]))
+    for match in _COMPACT.finditer(text):
+        yield PrintedDate(*match.span(), _reading(None, match[1], match[2], match[3]))
+
+
+def _numeric_readings(first: str, second: str, third: str) -> Readings:
+    if len(first) > 2:
+        return _reading(None, first, second, third) if len(third) <= 2 else {}
+    year_first = _reading("ymd", first, second, third) if len(first) == len(second) == len(third) == 2 else {}
+    return _reading("dmy", third, second, first) | _reading("mdy", third, first, second) | year_first
+
+
+def _reading(order: DateOrder | None, year: str, month: str, day: str) -> Readings:
+    full_year = int(year)
+    if len(year) == 2:
+        full_year += 1900 if full_year > CENTURY_PIVOT else 2000
+    try:
+        return {order: date(full_year, int(month), int(day))} if full_year in YEARS else {}
+    except ValueError:
+        return {}

@@ -1,0 +1,100 @@
+"""What the words on a document mean, from one data file a language.
+
+A file maps concepts to terms: `"total gross" = "total ttc, montant ttc"`. Labels are composed from their terms'
+concepts, so a file lists words rather than every label that can be made of them.
+"""
+
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from services.values.text import squeeze
+
+Concepts = frozenset[str]
+
+MIN_PART = 3
+MAX_COMPOUND = 40
+MIN_MISREAD = 6
+SHORT_ENDINGS = ("nr", "no", "id", "ht")
+NEVER_A_PART = ("month:", "country:", "currency:", "street", "to", "from", "honorific")
+LOOK_ALIKES = str.maketrans("l", "i")
+
+
+@dataclass
+class Vocabulary:
+    concepts: dict[str, Concepts] = field(default_factory=dict)
+    """By squeezed term."""
+    language: dict[str, str | None] = field(default_factory=dict)
+    """None for a term that several languages share."""
+    prefixes: set[str] = field(default_factory=set)
+
+    def add(self, term: str, concepts: Concepts, language: str) -> None:
+        key = squeeze(term) or term.strip()
+        self.concepts[key] = self.concepts.get(key, concepts) | concepts
+        self.language[key] = language if self.language.get(key, language) == language else None
+        self.prefixes.update(key[:end] for end in range(1, len(key)))
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    known = Vocabulary()
+    for file in sorted((files("services.values") / "languages").iterdir(), key=lambda file: file.name):
+        for names, terms in tomllib.loads(file.read_text(encoding="utf-8")).items():
+            concepts = frozenset(names.split())
+            for term in terms.split(","):
+                known.add(term, concepts, file.name.removesuffix(".toml"))
+    return known
+
+
+def detail(concepts: Concepts, kind: str) -> str | None:
+    """The `3` of a concept such as `month:3`."""
+    return next((name.partition(":")[2] for name in concepts if name.startswith(kind + ":")), None)
+
+
+@lru_cache(maxsize=16384)
+def compound(key: str) -> Concepts | None:
+    """The meaning of a word made of known terms: a German compound, or a label whose spaces OCR lost."""
+    if not MIN_PART + 2 <= len(key) <= MAX_COMPOUND:
+        return None
+    for cut in range(len(key) - 2, MIN_PART - 1, -1):
+        head = _part(key[:cut])
+        if head is None:
+            continue
+        for rest in (key[cut:], key[cut:].removeprefix("s")):
+            if tail := _part(rest) or compound(rest):
+                return head | tail
+    return None
+
+
+def _part(key: str) -> Concepts | None:
+    concepts = vocabulary().concepts.get(key) if len(key) >= MIN_PART or key in SHORT_ENDINGS else None
+    if not concepts or any(name.startswith(NEVER_A_PART) and name != "total" for name in concepts):
+        return None
+    return None if "filler" in concepts and len(key) <= MIN_PART else concepts
+
+
+@lru_cache(maxsize=4096)
+def misread(key: str) -> Concepts | None:
+    """The meaning of a term in which OCR got one letter wrong."""
+    terms = _terms_by_shape()
+    shape = key.translate(LOOK_ALIKES)
+    if shape in terms and len(key) > MIN_PART:
+        return terms[shape]
+    if len(key) < MIN_MISREAD:
+        return None
+    match = process.extractOne(shape, _long_shapes(), scorer=Levenshtein.distance, score_cutoff=1)
+    return terms[match[0]] if match else None
+
+
+@cache
+def _terms_by_shape() -> dict[str, Concepts]:
+    return {key.translate(LOOK_ALIKES): concepts for key, concepts in vocabulary().concepts.items() if _part(key)}
+
+
+@cache
+def _long_shapes() -> list[str]:
+    return [shape for shape in _terms_by_shape() if len(shape) > MIN_MISREAD]
