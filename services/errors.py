@@ -1,5 +1,8 @@
 """Errors that a user can act on. Each has a code and a message that says what to do."""
 
+from collections.abc import Iterable, Mapping
+from typing import Any
+
 
 class DocagentError(Exception):
     status = 400
@@ -47,3 +50,19 @@ class Unavailable(DocagentError):
     """Something we depend on is away or broke. Trying again may help."""
 
     status = 503
+
+
+class Away(Unavailable):
+    """An outside system is away. A run that meets this is blocked, not failed, and goes on later by itself."""
+
+
+class Stopped(DocagentError):
+    """A run met one of its limits. Trying again would meet it again."""
+
+    status = 409
+
+
+def describe(problems: Iterable[Mapping[str, Any]]) -> str:
+    """Pydantic's validation errors as one line, without the input that they would repeat."""
+    places = ((".".join(map(str, problem["loc"])), problem["msg"]) for problem in problems)
+    return "; ".join(f"{place}: {message}" if place else message for place, message in places)

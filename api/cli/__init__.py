@@ -1,0 +1,27 @@
+"""The command line. Commands import what they need when they run, which keeps `--help` quick."""
+
+import typer
+
+from api.cli import config, keys, process, review, runs, serve, tools
+
+app = typer.Typer(
+    help="Business documents in, checked data out.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command()(process.process)
+app.command()(serve.serve)
+app.command()(serve.worker)
+app.command()(tools.mcp)
+app.command()(tools.tools)
+app.command()(tools.call)
+app.add_typer(review.app, name="review")
+app.add_typer(runs.app, name="runs")
+app.add_typer(keys.app, name="keys")
+app.add_typer(config.app, name="config")
+
+
+def main() -> None:
+    app(prog_name="docagent")

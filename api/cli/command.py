@@ -1,0 +1,87 @@
+"""What every command shares: options, the event loop, the backend, and errors as a sentence and an exit code."""
+
+from __future__ import annotations
+
+import functools
+import getpass
+import sys
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Annotated, Any, Literal, ParamSpec
+
+import typer
+
+from services.errors import DocagentError, describe
+
+if TYPE_CHECKING:
+    from graph.engine import Engine
+    from services.access.callers import Caller, Role
+    from services.backend import Backend
+    from services.settings import Settings
+
+Params = ParamSpec("Params")
+
+Workspace = Annotated[str, typer.Option(help="The workspace to act in.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one value a line.")]
+AsRole = Annotated[Literal["submitter", "reviewer", "admin"], typer.Option(help="The role to act with.")]
+ThreadId = Annotated[str, typer.Argument(metavar="THREAD_ID")]
+
+
+def command(body: Callable[Params, Coroutine[Any, Any, None]]) -> Callable[Params, None]:
+    @functools.wraps(body)
+    def run(*args: Params.args, **kwargs: Params.kwargs) -> None:
+        import uvloop
+        from pydantic import ValidationError
+
+        try:
+            uvloop.run(body(*args, **kwargs))
+        except DocagentError as error:
+            sys.exit(f"Error: {error.message} [{error.code}]")
+        except ValidationError as error:
+            sys.exit(f"Error: {error.title}: {describe(error.errors())}")
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            sys.exit(f"Error: {error}")
+
+    return run
+
+
+def settings(*, service: bool = False) -> Settings:
+    """A service logs what it does. Other commands log only what goes wrong, unless DOCAGENT_LOG_LEVEL says more."""
+    from services.logs import configure_logs
+    from services.settings import load_settings
+
+    loaded = load_settings()
+    configure_logs(loaded.log_level if service or "log_level" in loaded.model_fields_set else "warning")
+    return loaded
+
+
+@asynccontextmanager
+async def backend_for(workspace: str, role: Role = "admin") -> AsyncIterator[tuple[Backend, Caller]]:
+    from services.backend import open_backend
+
+    async with open_backend(settings()) as backend:
+        yield backend, await _local_caller(backend, workspace, role)
+
+
+@asynccontextmanager
+async def engine_for(workspace: str, role: Role = "admin") -> AsyncIterator[tuple[Engine, Caller]]:
+    loaded = settings()
+    from graph.engine import open_engine
+
+    async with open_engine(loaded) as engine:
+        yield engine, await _local_caller(engine.backend, workspace, role)
+
+
+async def _local_caller(backend: Backend, workspace: str, role: Role) -> Caller:
+    """Whoever can open the database needs no key."""
+    from services.access.callers import Caller
+    from services.access.workspaces import ensure_workspace
+
+    await ensure_workspace(backend.db, workspace)
+    try:
+        user = getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        user = "someone"
+    return Caller(workspace, role, actor=f"{user} (command line)")

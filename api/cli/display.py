@@ -1,0 +1,122 @@
+"""Tables and reports for a terminal. Text from a document is shown as it is, never as markup or control codes."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+
+import typer
+from pydantic_core import to_json
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from services.domain.record import Record
+from services.runs.report import Report
+from services.runs.steps import Step
+
+STATUS_STYLES = {
+    "completed": "green",
+    "waiting_human": "yellow",
+    "blocked": "yellow",
+    "failed": "red",
+    "refused": "red",
+}
+PIPED_WIDTH = 200
+
+console = Console()
+if not console.is_terminal:
+    console.width = PIPED_WIDTH
+
+
+def plain(value: object, style: str = "") -> Text:
+    return Text("".join(c if c.isprintable() else " " for c in ("" if value is None else str(value))), style)
+
+
+def say(text: str, style: str = "") -> None:
+    console.print(plain(text, style), soft_wrap=True)
+
+
+def show_json(values: Iterable[object]) -> None:
+    """One a line, in UTF-8 whatever the locale."""
+    for value in values:
+        typer.echo(to_json(value))
+
+
+def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    for header in headers:
+        table.add_column(header, overflow="fold", justify="right" if header in ("Total", "ms") else "left")
+    for row in rows:
+        table.add_row(*(cell if isinstance(cell, Text) else plain(cell) for cell in row))
+    console.print(table)
+
+
+def status_of(record: Record) -> Text:
+    return plain(record.status, STATUS_STYLES.get(record.status, ""))
+
+
+def show_records(records: Sequence[Record]) -> None:
+    def row(record: Record) -> list[object]:
+        values = record.analysis.values() if record.analysis else {}
+        shown = [values.get(name) for name in ("document_type", "vendor_name", "invoice_number", "issue_date")]
+        total = f"{values['total']} {values.get('currency', '')}" if "total" in values else None
+        return [record.filename, status_of(record), *shown, total]
+
+    show_table(("File", "Status", "Type", "Vendor", "Number", "Date", "Total"), map(row, records))
+
+
+def show_attention(records: Sequence[Record], workspace: str) -> None:
+    """Why each unfinished document is so, and the command that goes on with it."""
+    elsewhere = "" if workspace == "default" else f" --workspace {shlex.quote(workspace)}"
+    for record in records:
+        thread = shlex.quote(record.thread_id or "") + elsewhere
+        if record.review:
+            say("")
+            say(f"{record.filename} waits for a person:", "yellow")
+            for reason in record.review.reasons:
+                say(f"  - {reason.message}")
+            say(
+                f"  docagent review approve {thread} --interrupt {record.review.interrupt_id} [--set FIELD=VALUE]",
+                "dim",
+            )
+            say(f"  docagent review reject {thread} --interrupt {record.review.interrupt_id}", "dim")
+        elif record.error:
+            say("")
+            say(f"{record.filename} is {record.status}: {record.error.message}", STATUS_STYLES.get(record.status, ""))
+            if record.thread_id:
+                say(f"  docagent runs retry {thread}", "dim")
+
+
+def show_report(report: Report) -> None:
+    say(f"Thread {report.thread_id}: {report.status}", STATUS_STYLES.get(report.status, ""))
+    if report.record:
+        say(f"{report.record.filename}: {report.record.analysis.summary if report.record.analysis else 'not read yet'}")
+    say("")
+    show_table(
+        ("Tool", "Status", "ms", "Why", "Saw"),
+        ((step.tool, step.status, f"{step.duration_ms:.0f}", step.reason, _seen(step)) for step in report.steps),
+    )
+    say("")
+    for decision in report.decisions:
+        say(f"{decision.decided_at:%Y-%m-%d %H:%M %Z} {decision.actor}: {decision.decision}. {decision.comment}")
+        for change in decision.changes:
+            say(f"  {change.field}: {_brief(change.before)} -> {_brief(change.after)}")
+    if report.stopped_at:
+        say(f"Stopped at: {report.stopped_at}")
+    for why in report.why:
+        say(f"Because: {why}")
+    if report.not_yet:
+        say(f"Not yet: {report.not_yet}")
+    say(f"Next action: {report.next_action}")
+
+
+def _seen(step: Step) -> str:
+    if step.error:
+        return step.error.message
+    return ", ".join(
+        f"{name} {_brief(value)}" for name, value in (step.output or {}).items() if value and name != "success"
+    )
+
+
+def _brief(value: object) -> str:
+    return f"({len(value)})" if isinstance(value, list | dict) else str(value)

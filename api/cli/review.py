@@ -1,0 +1,90 @@
+"""`docagent review`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from api.cli.command import AsJson, ThreadId, Workspace, backend_for, command, engine_for
+from api.cli.runs import run_and_show
+from services.errors import Invalid
+
+app = typer.Typer(help="List and decide what waits for a person.", no_args_is_help=True)
+
+Comment = Annotated[str, typer.Option(help="Kept with the decision.")]
+Interrupt = Annotated[str | None, typer.Option(help="The review's id. Needed for any but a thread's first review.")]
+
+
+@app.command("list")
+@command
+async def list_reviews(as_json: AsJson = False, workspace: Workspace = "default") -> None:
+    """List the open reviews, oldest first, with their reasons."""
+    from api.cli import display
+    from services.documents.search import Search, search_all
+
+    async with backend_for(workspace) as (backend, caller):
+        records = [record async for record in search_all(backend.db, caller, Search(status="waiting_human"))][::-1]
+    if as_json:
+        display.show_json(records)
+    elif records:
+        display.show_records(records)
+        display.show_attention(records, workspace)
+    else:
+        display.say("Nothing waits for a person.")
+
+
+@app.command()
+@command
+async def approve(
+    thread_id: ThreadId,
+    corrections: Annotated[
+        list[str] | None, typer.Option("--set", metavar="FIELD=VALUE", help="A correction. No value clears the field.")
+    ] = None,
+    comment: Comment = "",
+    interrupt: Interrupt = None,
+    as_json: AsJson = False,
+    workspace: Workspace = "default",
+) -> None:
+    """Accept a document, with any corrections, and save it."""
+    decision = {"decision": "approve", "corrections": dict(map(_correction, corrections or ())), "comment": comment}
+    await _decide(workspace, thread_id, interrupt, decision, as_json=as_json)
+
+
+@app.command()
+@command
+async def reject(
+    thread_id: ThreadId,
+    comment: Comment = "",
+    interrupt: Interrupt = None,
+    as_json: AsJson = False,
+    workspace: Workspace = "default",
+) -> None:
+    """Turn a document down. Nothing is saved."""
+    await _decide(workspace, thread_id, interrupt, {"decision": "reject", "comment": comment}, as_json=as_json)
+
+
+@app.command()
+@command
+async def retry(
+    thread_id: ThreadId, interrupt: Interrupt = None, as_json: AsJson = False, workspace: Workspace = "default"
+) -> None:
+    """Have a document read again."""
+    await _decide(workspace, thread_id, interrupt, {"decision": "retry"}, as_json=as_json)
+
+
+def _correction(text: str) -> tuple[str, object]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise Invalid("invalid_correction", f"Write a correction as FIELD=VALUE, not as {text}.")
+    try:
+        return name.strip(), json.loads(value) if name == "line_items" and value else value or None
+    except ValueError as error:
+        raise Invalid("invalid_correction", f"line_items takes a JSON list: {error}.") from error
+
+
+async def _decide(workspace: str, thread_id: str, interrupt: str | None, decision: object, *, as_json: bool) -> None:
+    from services.reviews.decisions import decide
+
+    async with engine_for(workspace, "reviewer") as (engine, caller):
+        await decide(engine.backend, caller, thread_id, {interrupt: decision} if interrupt else decision)
+        await run_and_show(engine, caller, thread_id, as_json=as_json)

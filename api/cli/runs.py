@@ -1,0 +1,138 @@
+"""`docagent runs`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from api.cli.command import AsJson, ThreadId, Workspace, backend_for, command, engine_for
+from services.errors import Conflict
+
+if TYPE_CHECKING:
+    from graph.engine import Engine
+    from services.access.callers import Caller
+
+app = typer.Typer(help="Inspect, retry and cancel runs.", no_args_is_help=True)
+
+
+@app.command("list")
+@command
+async def list_runs(
+    status: Annotated[str | None, typer.Option(help="Only those with this status.")] = None,
+    query: Annotated[str, typer.Option(help="Only those with these words.")] = "",
+    limit: int = 50,
+    as_json: AsJson = False,
+    workspace: Workspace = "default",
+) -> None:
+    """List documents and their threads, newest first."""
+    from api.cli import display
+    from services.documents.search import Search, search
+
+    wanted = Search.model_validate({"status": status, "q": query, "limit": limit})
+    async with backend_for(workspace) as (backend, caller):
+        records = (await search(backend.db, caller, wanted)).items
+    if as_json:
+        display.show_json(records)
+        return
+    rows = ((r.thread_id, display.status_of(r), r.filename, r.analysis and r.analysis.summary) for r in records)
+    display.show_table(("Thread", "Status", "File", "Summary"), rows)
+
+
+@app.command()
+@command
+async def show(thread_id: ThreadId, as_json: AsJson = False, workspace: Workspace = "default") -> None:
+    """Report what is done, where and why the run stopped, and what to do next."""
+    from api.cli import display
+    from services.runs.report import report
+
+    async with backend_for(workspace) as (backend, caller):
+        account = await report(backend.db, caller, thread_id)
+    if as_json:
+        display.show_json([account])
+    else:
+        display.show_report(account)
+
+
+@app.command()
+@command
+async def history(thread_id: ThreadId, as_json: AsJson = False, workspace: Workspace = "default") -> None:
+    """List a thread's checkpoints, oldest first."""
+    async with engine_for(workspace) as (engine, caller):
+        from api.cli import display
+        from api.http.threads.shapes import state_json
+        from graph.checkpoints import get_history
+        from services.runs.threads import get_thread
+
+        thread = await get_thread(engine.backend.db, caller, thread_id)
+        states = [state_json(snapshot, thread) for snapshot in reversed(await get_history(engine, thread))]
+    if as_json:
+        display.show_json(states)
+        return
+    rows = (
+        (
+            s["metadata"]["step"],
+            s["checkpoint"]["checkpoint_id"],
+            s["created_at"][:23],
+            s["values"].get("status"),
+            ", ".join(s["next"]),
+        )
+        for s in states
+    )
+    display.show_table(("Step", "Checkpoint", "At (UTC)", "Status", "Next"), rows)
+
+
+@app.command()
+@command
+async def retry(thread_id: ThreadId, as_json: AsJson = False, workspace: Workspace = "default") -> None:
+    """Go on with a failed or blocked run, from its last checkpoint."""
+    from services.runs import control, threads
+
+    async with engine_for(workspace) as (engine, caller):
+        await control.retry(engine.backend, (await threads.get_thread(engine.backend.db, caller, thread_id)).id)
+        await run_and_show(engine, caller, thread_id, as_json=as_json)
+
+
+@app.command()
+@command
+async def reopen(thread_id: ThreadId, as_json: AsJson = False, workspace: Workspace = "default") -> None:
+    """Take up a rejected or cancelled document again."""
+    from services.runs import control, threads
+
+    async with engine_for(workspace) as (engine, caller):
+        thread = await threads.get_thread(engine.backend.db, caller, thread_id)
+        if thread.document_id is None:
+            raise Conflict("no_document", f"Thread {thread_id} has no document.")
+        await control.start(engine.backend, caller, thread_id, thread.document_id)
+        await run_and_show(engine, caller, thread_id, as_json=as_json)
+
+
+@app.command()
+@command
+async def cancel(thread_id: ThreadId, workspace: Workspace = "default") -> None:
+    """Stop a run, whether it is queued, running, blocked or waiting."""
+    from services.runs import control, threads
+
+    async with backend_for(workspace) as (backend, caller):
+        await control.cancel(backend, caller, (await threads.get_thread(backend.db, caller, thread_id)).id)
+    typer.echo("Cancelled.")
+
+
+async def run_and_show(engine: Engine, caller: Caller, thread_id: str, *, as_json: bool) -> None:
+    """Run a thread here until it rests, and print the outcome."""
+    from api.cli import display
+    from graph.local import LocalRunner
+    from services.runs.report import report
+    from services.runs.threads import get_thread
+
+    await LocalRunner(engine).run((await get_thread(engine.backend.db, caller, thread_id)).id)
+    account = await report(engine.backend.db, caller, thread_id)
+    if as_json:
+        display.show_json([account.record or account])
+    elif account.record:
+        display.show_records([account.record])
+        display.show_attention([account.record], caller.workspace)
+    else:
+        display.show_report(account)
+    if account.status == "failed":
+        raise typer.Exit(1)

@@ -1,0 +1,60 @@
+"""Puts the service together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI
+from mcp.server.fastmcp.server import StreamableHTTPASGIApp
+from starlette.routing import Route
+
+from api.http import documents, policy
+from api.http.auth import MCP_PATHS, RequireKey
+from api.http.errors import ErrorBody, handle_errors
+from api.http.threads import runs, threads
+from graph.engine import Engine
+from services.domain.limits import MAX_FILE_BYTES
+from tools_server.transports import http_sessions
+
+FORM_OVERHEAD_BYTES = 64 * 1024
+
+
+class _Service(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        description = super().openapi()
+        description["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        return description | {"security": [{"key": []}]}
+
+
+def create_app(engine: Engine) -> FastAPI:
+    mcp = http_sessions(engine.backend)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        async with mcp.run():
+            yield
+
+    app = _Service(
+        title="docagent",
+        version=version("docagent"),
+        lifespan=lifespan,
+        docs_url=None,  # both documentation pages load their scripts from a CDN
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        max_body_size=MAX_FILE_BYTES + FORM_OVERHEAD_BYTES,
+        responses={"4XX": {"model": ErrorBody}, "503": {"model": ErrorBody}},
+    )
+    app.state.engine = engine
+    app.add_middleware(RequireKey, db=engine.backend.db)
+    handle_errors(app)
+    for router in (documents.router, threads.router, runs.router, policy.router):
+        app.include_router(router)
+    app.router.routes += [Route(path, StreamableHTTPASGIApp(mcp)) for path in MCP_PATHS]
+
+    @app.get("/health", openapi_extra={"security": []})
+    async def health() -> dict[str, str]:
+        await engine.backend.db.execute("SELECT")
+        return {"status": "ok"}
+
+    return app

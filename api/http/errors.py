@@ -1,0 +1,57 @@
+"""Every error leaves as `{"error": {"code", "message"}, "detail": message}`."""
+
+import psycopg
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from pydantic_core import PydanticSerializationError
+from starlette.exceptions import HTTPException
+
+from services.documents.intake import too_large
+from services.domain.record import Problem
+from services.errors import Away, DocagentError, Invalid, Refused, describe
+
+
+class ErrorBody(BaseModel):
+    error: Problem
+    detail: str
+    """The message again, where `langgraph-sdk` looks for it."""
+    status: str | None = None
+    """`refused` for a file that was turned away."""
+
+
+def as_docagent_error(error: Exception) -> DocagentError:
+    match error:
+        case DocagentError():
+            return error
+        case RequestValidationError():
+            return Invalid("invalid_request", describe(error.errors()))
+        case HTTPException(status_code=413):
+            return too_large()
+        case HTTPException():
+            known = DocagentError("bad_request", error.detail)
+            known.status = error.status_code
+            return known
+        case psycopg.OperationalError():
+            return Away("database_away", "Postgres does not answer. Try again shortly.")
+    return Invalid("invalid_request", "The request holds a value that cannot be stored, such as a NUL character.")
+
+
+def error_response(cause: Exception) -> JSONResponse:
+    error = as_docagent_error(cause)
+    body = ErrorBody(
+        error=Problem.of(error), detail=error.message, status="refused" if isinstance(error, Refused) else None
+    )
+    headers = cause.headers if isinstance(cause, HTTPException) else None
+    challenge = {"WWW-Authenticate": "Bearer"} if error.status == 401 else None
+    return JSONResponse(body.model_dump(exclude_none=True), error.status, headers or challenge)
+
+
+def handle_errors(app: FastAPI) -> None:
+    async def handler(_: Request, error: Exception) -> JSONResponse:
+        return error_response(error)
+
+    unstorable = (psycopg.DataError, PydanticSerializationError, UnicodeEncodeError)
+    for kind in (DocagentError, RequestValidationError, HTTPException, psycopg.OperationalError, *unstorable):
+        app.add_exception_handler(kind, handler)

@@ -1,0 +1,1 @@
+"""The graph that takes a document from its file to a saved result."""

@@ -1,0 +1,76 @@
+"""Workspaces and their policy."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from psycopg.types.json import Jsonb
+from pydantic import TypeAdapter, ValidationError
+
+from services.access.callers import Caller
+from services.db.pool import Queries
+from services.domain.policy import Policy
+from services.domain.text import Name
+from services.errors import Invalid, describe
+
+REVEALED = {"reveal_secrets": True}
+"""The serialisation context under which a policy is stored."""
+
+
+async def ensure_workspace(db: Queries, name: str) -> None:
+    TypeAdapter(Name).validate_python(name)
+    await db.execute("INSERT INTO workspaces (name) VALUES (%(name)s) ON CONFLICT DO NOTHING", name=name)
+
+
+async def get_policy(db: Queries, workspace: str) -> Policy:
+    row = await db.first("SELECT policy FROM workspaces WHERE name = %(name)s", name=workspace)
+    return Policy.model_validate(row["policy"] if row else {})
+
+
+async def set_policy(db: Queries, caller: Caller, policy: Policy) -> None:
+    caller.require("admin", "set policy")
+    await db.execute(
+        "UPDATE workspaces SET policy = %(policy)s WHERE name = %(name)s",
+        name=caller.workspace,
+        policy=Jsonb(policy.model_dump(mode="json", exclude_defaults=True, context=REVEALED)),
+    )
+
+
+async def change_policy(db: Queries, caller: Caller, key: str, typed: Sequence[str]) -> None:
+    """Set the part named by a dotted key to what a person typed or, given nothing, back to its default."""
+    async with db.transaction() as transaction:
+        await transaction.execute(
+            "SELECT FROM workspaces WHERE name = %(name)s FOR NO KEY UPDATE", name=caller.workspace
+        )
+        policy = await get_policy(transaction, caller.workspace)
+        await set_policy(transaction, caller, _changed(policy, key, typed))
+
+
+def _changed(policy: Policy, key: str, typed: Sequence[str]) -> Policy:
+    whole = part = policy.model_dump(mode="json", context=REVEALED)
+    *parents, last = key.split(".")
+    for name in parents:
+        if not isinstance(part.get(name), dict):
+            part[name] = {}
+        part = part[name]
+    if not typed:
+        if last not in part:
+            raise Invalid("invalid_policy", f"There is no setting {key}. `docagent config show` lists them.")
+        del part[last]
+        return Policy.model_validate(whole)
+    problems = []
+    for part[last] in _meanings(typed):
+        try:
+            return Policy.model_validate(whole)
+        except ValidationError as error:
+            problems.append(describe(error.errors()))
+    raise Invalid("invalid_policy", f"{problems[0]}. `docagent config show` lists the settings.")
+
+
+def _meanings(typed: Sequence[str]) -> Iterator[object]:
+    if len(typed) == 1:
+        if typed[0].startswith(("[", "{")):
+            with suppress(ValueError):
+                yield json.loads(typed[0])
+        yield typed[0]
+    yield list(typed)

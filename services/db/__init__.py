@@ -1,0 +1,1 @@
+"""Postgres: the embedded server, migrations, connections, the queue and signals between processes."""

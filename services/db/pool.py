@@ -1,0 +1,82 @@
+"""Connections, and the few ways in which we query them."""
+
+import select
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from typing import Any
+
+import psycopg
+import pydantic_core
+from psycopg.rows import DictRow, dict_row
+from psycopg.types.json import set_json_dumps, set_json_loads
+from psycopg_pool import AsyncConnectionPool
+
+Connection = psycopg.AsyncConnection[DictRow]
+Pool = AsyncConnectionPool[Connection]
+
+CONNECT_SECONDS = 15
+
+
+async def _configure(connection: Connection) -> None:
+    await connection.set_autocommit(True)
+    connection.row_factory = dict_row
+    connection.prepare_threshold = 1
+    set_json_dumps(pydantic_core.to_json, connection)  # so that Jsonb() takes models too
+    set_json_loads(pydantic_core.from_json, connection)
+    # A process that freezes in a transaction must not keep its row locks from the one that takes over.
+    await connection.execute("SET idle_in_transaction_session_timeout = '8s'")
+
+
+def new_pool(url: str, max_size: int) -> Pool:
+    async def check(connection: Connection) -> None:
+        """An idle connection has nothing to read unless the server hung up, so this costs no round trip."""
+        poll = select.poll()
+        poll.register(connection, select.POLLIN)
+        if poll.poll(0):
+            await connection.close()
+            await pool.drain()  # its siblings are as dead, and the pool would pause after each
+            raise psycopg.OperationalError("the server closed the connection")
+
+    pool: Pool = AsyncConnectionPool(
+        url,
+        connection_class=Connection,
+        min_size=1,
+        max_size=max_size,
+        open=False,
+        configure=_configure,
+        check=check,
+        timeout=CONNECT_SECONDS,
+        reconnect_timeout=4,  # its backoff doubles without bound; the next caller starts it afresh
+    )
+    return pool
+
+
+class Queries:
+    """Statements with named parameters, on one connection or on any from a pool."""
+
+    def __init__(self, source: Connection | Pool) -> None:
+        self._source = source
+
+    def connection(self) -> AbstractAsyncContextManager[Connection]:
+        return self._source.connection() if isinstance(self._source, AsyncConnectionPool) else nullcontext(self._source)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator["Queries"]:
+        async with self.connection() as connection, connection.transaction():
+            yield Queries(connection)
+
+    async def execute(self, query: str, /, **params: object) -> int:
+        """Returns the number of rows touched."""
+        async with self.connection() as connection:
+            return (await connection.execute(query, params)).rowcount
+
+    async def all(self, query: str, /, **params: object) -> list[dict[str, Any]]:
+        async with self.connection() as connection:
+            return await (await connection.execute(query, params)).fetchall()
+
+    async def first(self, query: str, /, **params: object) -> dict[str, Any] | None:
+        return next(iter(await self.all(query, **params)), None)
+
+    async def one(self, query: str, /, **params: object) -> dict[str, Any]:
+        [row] = await self.all(query, **params)
+        return row

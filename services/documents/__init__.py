@@ -1,0 +1,1 @@
+"""A document from upload to saved result."""

@@ -1,0 +1,72 @@
+"""The work that child processes do. Pages travel and are stored packed, so the server never spends time on words."""
+
+import zlib
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from services import checks, formats, ocr, reading
+from services.documents.terms import index_terms
+from services.domain.analysis import Box
+from services.domain.hints import Hints
+from services.domain.pages import Content, Page, Region
+from services.domain.policy import Policy
+
+
+class PackedContent(NamedTuple):
+    content: bytes
+    ocr_pages: list[bytes]
+
+    def unpack(self) -> Content:
+        content = Content.model_validate_json(zlib.decompress(self.content))
+        recognised = {page.number: page for page in map(unpack_page, self.ocr_pages)}
+        content.pages = [recognised.get(page.number, page) for page in content.pages]
+        return content
+
+
+class Extraction(NamedTuple):
+    content: bytes
+    page_count: int
+    scanned_pages: list[int]
+    is_blank: bool
+
+
+class Reading(NamedTuple):
+    analysis_json: str
+    doubts: list[Region]
+    terms: list[str]
+
+
+def pack(model: BaseModel) -> bytes:
+    return zlib.compress(model.model_dump_json().encode(), level=1)
+
+
+def unpack_page(packed: bytes) -> Page:
+    return Page.model_validate_json(zlib.decompress(packed))
+
+
+def extract(data: bytes, media_type: str) -> Extraction:
+    content = formats.extract(data, media_type)
+    scanned = [page.number for page in content.pages if page.needs_ocr]
+    is_blank = not (content.einvoice or any(page.words for page in content.pages))
+    return Extraction(pack(content), len(content.pages), scanned, is_blank)
+
+
+def pick_pages(packed: PackedContent, numbers: list[int]) -> dict[int, bytes]:
+    wanted = set(numbers)
+    return {page.number: pack(page) for page in packed.unpack().pages if page.number in wanted}
+
+
+def recognise(data: bytes, media_type: str, page: bytes, boxes: list[Box]) -> bytes:
+    """A first reading of the page or, given boxes, a second reading of those."""
+    before = unpack_page(page)
+    return pack(ocr.reread(data, media_type, before, boxes) if boxes else ocr.recognise(data, media_type, before))
+
+
+def read(packed: PackedContent, policy: Policy) -> Reading:
+    content = packed.unpack()
+    analysis = reading.read(content, Hints(company=policy.company))
+    doubts = ocr.regions_to_reread(content, analysis, checks.check(analysis, policy))
+    words = (word.text for page in content.pages for word in page.words)
+    lines = (item.description for item in analysis.line_items)
+    return Reading(analysis.model_dump_json(), doubts, index_terms([*analysis.values().values(), *words, *lines]))

@@ -1,0 +1,44 @@
+"""Search terms. Postgres' own parser knows no Korean or Japanese and splits amounts, so we make the terms."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+LONGEST_TERM = 40
+MAX_TERM_BYTES = 400_000
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
+_TOKEN = re.compile(rf"(?P<unspaced>[{_UNSPACED}]+)|(?P<number>\d+(?:[-.,/'’]\d+)*)|[^\W\d_{_UNSPACED}]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_SEPARATORS = re.compile(r"\D")
+
+
+def index_terms(texts: Iterable[str]) -> list[str]:
+    """The earliest distinct terms, as many as a tsvector takes."""
+    terms, size = [], 0
+    for term in dict.fromkeys(_terms(" ".join(texts), with_parts=True)):
+        size += len(term.encode())
+        if size > MAX_TERM_BYTES:
+            break
+        terms.append(term)
+    return terms
+
+
+def as_tsquery(query: str) -> str:
+    """Every term must begin some term of the document. Terms hold letters and digits only, so none needs escaping."""
+    return " & ".join(f"'{term}':*" for term in dict.fromkeys(_terms(query, with_parts=False)))
+
+
+def _terms(text: str, *, with_parts: bool) -> Iterator[str]:
+    plain = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).casefold()
+    for match in _TOKEN.finditer(plain):
+        token = match[0]
+        if match.lastgroup == "unspaced":  # overlapping pairs find any part of a word
+            yield from (token[i : i + 2] for i in range(len(token) if with_parts else max(1, len(token) - 1)))
+        elif match.lastgroup == "number":  # 1.234,50 and 1,234.50 meet in 123450
+            parts = _SEPARATORS.split(token)
+            yield "".join(parts)[:LONGEST_TERM]
+            if with_parts:
+                yield from (part[:LONGEST_TERM] for part in parts)
+        else:
+            yield token[:LONGEST_TERM]

@@ -1,0 +1,32 @@
+"""Whether a document's current analysis may be saved."""
+
+from typing import NamedTuple
+
+from services import checks
+from services.db.pool import Queries
+from services.documents.store import Document
+from services.domain.analysis import Reason
+
+ACCEPTED_WHATEVER_THE_VALUE = {"approval_required", "low_confidence"}
+
+
+class Verdict(NamedTuple):
+    reasons: list[Reason]
+    """Every reason for a review, worst first."""
+    passed: bool
+    """There is none, or a person has accepted them all."""
+
+
+async def validate(db: Queries, document: Document) -> Verdict:
+    reasons = checks.check(document.require_analysis(), document.policy)
+    if document.hold:
+        reasons.append(document.hold)
+    approval = document.approval
+    accepted = approval.reasons if approval and approval.version == document.analysis_version else []
+    passed = {_identity(reason) for reason in reasons} <= {_identity(reason) for reason in accepted}
+    return Verdict(checks.worst_first(reasons), passed)
+
+
+def _identity(reason: Reason) -> tuple[str, str | None, str]:
+    """The message holds the figures, so a correction that is wrong in a new way makes a new reason."""
+    return reason.code, reason.field, "" if reason.code in ACCEPTED_WHATEVER_THE_VALUE else reason.message

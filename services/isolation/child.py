@@ -1,0 +1,52 @@
+"""The child's side: run pickled calls from stdin until the parent goes."""
+
+import os
+import pickle
+import resource
+import signal
+import struct
+import sys
+import traceback
+from contextlib import suppress
+from pathlib import Path
+
+from services.errors import DocagentError
+
+HEADER = struct.Struct("!Q")
+MAX_MEMORY_BYTES = 3 * 1024**3
+
+
+def frame(value: object) -> bytes:
+    body = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    return HEADER.pack(len(body)) + body
+
+
+def _answer(request: bytes) -> object:
+    try:
+        function, args = pickle.loads(request)
+        return function(*args)
+    except DocagentError as error:
+        return error
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        cause = f"{type(error).__name__} in {Path(place.filename).name}:{place.lineno}"
+        return DocagentError("parser_error", f"The file could not be read ({cause}). Save or scan it again.")
+
+
+def main(niceness: int) -> None:
+    os.nice(niceness)
+    with suppress(ValueError):  # a lower cap is in force already
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+    for stop in (signal.SIGINT, signal.SIGTERM):  # the parent drains first, and then ends us
+        signal.signal(stop, signal.SIG_IGN)
+    requests, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # whatever a library prints must not pass for an answer
+    with suppress(BrokenPipeError):
+        while header := requests.read(HEADER.size):
+            answers.write(frame(_answer(requests.read(*HEADER.unpack(header)))))
+            answers.flush()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

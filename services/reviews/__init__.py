@@ -1,0 +1,1 @@
+"""Asking a person, and recording the answer."""

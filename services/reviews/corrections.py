@@ -1,0 +1,95 @@
+"""Applies a reviewer's corrections to an analysis."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from pydantic import BaseModel
+
+from services import reading
+from services.domain.analysis import (
+    DOCUMENT_TYPES,
+    FIELD_KINDS,
+    Alternative,
+    Analysis,
+    Conventions,
+    FieldKind,
+    FieldValue,
+    LineItem,
+)
+from services.domain.decision import Typed, TypedLineItem
+from services.errors import Invalid
+from services.values.typed import normalise
+
+SIGNED_BY_TYPE = ("subtotal", "tax_total", "total", "amount_due")
+
+
+class Change(BaseModel):
+    field: str
+    before: str | list[LineItem] | None
+    after: str | list[LineItem] | None
+
+
+def correct(
+    analysis: Analysis, corrections: Mapping[str, Typed | list[TypedLineItem]]
+) -> tuple[Analysis, list[Change]]:
+    """Raises Invalid for a value that is malformed, and then changes nothing."""
+    corrected = analysis.model_copy(update={"fields": dict(analysis.fields)})
+    for name in sorted(corrections, key=lambda name: name != "document_type"):
+        try:
+            _apply(corrected, name, corrections[name])
+        except Invalid as error:
+            raise Invalid("invalid_correction", f"{name}: {error.message}") from error
+    corrected.findings = [finding for finding in analysis.findings if finding.field not in corrections]
+    corrected.summary = reading.summarise(corrected)
+    corrected.confidence = reading.overall_confidence(corrected)
+    changes = [Change(field=name, before=_value(analysis, name), after=_value(corrected, name)) for name in corrections]
+    return corrected, [change for change in changes if change.before != change.after]
+
+
+def _apply(analysis: Analysis, name: str, typed: Typed | list[TypedLineItem]) -> None:
+    if name == "line_items":
+        if not isinstance(typed, list | None):
+            raise _invalid("give the whole list of items.")
+        analysis.line_items = [_line_item(item, analysis.conventions) for item in typed or ()]
+    elif isinstance(typed, list):
+        raise _invalid("give one value, not a list.")
+    elif name == "document_type":
+        if typed not in (*DOCUMENT_TYPES, analysis.document_type):
+            raise _invalid(f"choose one of {', '.join(DOCUMENT_TYPES)}.")
+        analysis.document_type, analysis.type_confidence = str(typed), 1.0
+    elif name not in FIELD_KINDS and name not in analysis.fields:
+        raise _invalid(f"there is no such field. Choose from {', '.join(FIELD_KINDS)}.")
+    elif (value := _stored_form(FIELD_KINDS.get(name, "text"), typed, analysis.conventions)) is None:
+        analysis.fields.pop(name, None)
+    else:
+        if analysis.document_type == "credit_note" and name in SIGNED_BY_TYPE:
+            value = value.removeprefix("-")
+        analysis.fields[name] = _human_value(value, analysis.fields.get(name))
+
+
+def _human_value(value: str, before: FieldValue | None) -> FieldValue:
+    seen: list[FieldValue | Alternative] = [before, *before.alternatives] if before else []
+    evidence = next((candidate.evidence for candidate in seen if candidate.value == value), None)
+    return FieldValue(value=value, confidence=1.0, source="human", evidence=evidence)
+
+
+def _line_item(item: TypedLineItem, conventions: Conventions) -> LineItem:
+    numbers = item.model_dump(exclude={"description", "evidence"})
+    stored = {name: _stored_form("amount", typed, conventions) for name, typed in numbers.items()}
+    return LineItem(description=item.description or "", evidence=item.evidence, **stored)
+
+
+def _stored_form(kind: FieldKind, typed: Typed, conventions: Conventions) -> str | None:
+    if isinstance(typed, int | float):
+        return normalise(kind, f"{Decimal(str(typed)):f}", Conventions(decimal_mark="."))
+    return normalise(kind, typed, conventions) if typed and typed.strip() else None
+
+
+def _value(analysis: Analysis, name: str) -> str | list[LineItem] | None:
+    if name == "line_items":
+        return analysis.line_items
+    return analysis.document_type if name == "document_type" else analysis.value(name)
+
+
+def _invalid(message: str) -> Invalid:
+    return Invalid("invalid_correction", message)

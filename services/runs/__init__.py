@@ -1,0 +1,1 @@
+"""Threads, their runs, and the account of each step."""

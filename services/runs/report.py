@@ -1,0 +1,81 @@
+"""The account of a thread: what is done, where and why it stopped, what must not happen yet, and what to do."""
+
+import shlex
+
+from pydantic import BaseModel
+
+from services.access.callers import Caller
+from services.db.pool import Queries
+from services.documents import store
+from services.domain.record import Record, Status
+from services.reviews.decisions import DecisionRecord, decisions_on
+from services.runs import runs, threads
+from services.runs.steps import Step, steps_of_thread
+
+STATUS_OF_RUN: dict[runs.RunStatus, Status] = {
+    "pending": "queued",
+    "running": "running",
+    "blocked": "blocked",
+    "success": "completed",
+    "interrupted": "waiting_human",
+    "error": "failed",
+    "cancelled": "cancelled",
+}
+NEXT_ACTIONS: dict[Status, str] = {
+    "queued": "None: a worker will take it. If none runs, start `docagent serve` or `docagent worker`.",
+    "running": "None: it is under way.",
+    "waiting_human": "A reviewer decides: `docagent review approve {thread}` or `docagent review reject {thread}`.",
+    "blocked": "None: it tries again by itself. To try now: `docagent runs retry {thread}`.",
+    "completed": "None.",
+    "rejected": "None. A reviewer can reopen it: `docagent runs reopen {thread}`.",
+    "cancelled": "None. A reviewer can reopen it: `docagent runs reopen {thread}`.",
+    "failed": "Mend the cause, then go on from the last checkpoint: `docagent runs retry {thread}`.",
+}
+NOT_YET: dict[Status, str] = {
+    "waiting_human": "Nothing more may be saved, registered or paid until a person decides.",
+    "blocked": "Do not do the remaining step by hand: the run would do it a second time.",
+    "rejected": "The document must not be registered or paid.",
+}
+
+
+class Report(BaseModel):
+    thread_id: str
+    status: Status
+    done: list[str]
+    stopped_at: str | None
+    why: list[str]
+    not_yet: str | None
+    next_action: str
+    record: Record | None
+    steps: list[Step]
+    decisions: list[DecisionRecord]
+
+
+async def report(db: Queries, caller: Caller, thread_id: str) -> Report:
+    thread = await threads.get_thread(db, caller, thread_id)
+    run = await runs.latest_run(db, thread.id)
+    steps = await steps_of_thread(db, thread.id)
+    record = (await store.load(db, caller, thread.document_id)).record() if thread.document_id else None
+    decisions = await decisions_on(db, thread.document_id) if thread.document_id else []
+    status = record.status if record else STATUS_OF_RUN[run.status]
+
+    why = [run.error.message] if run.error else []
+    if record and record.review:
+        why += [reason.message for reason in record.review.reasons]
+    if status == "rejected":
+        why += [f"Rejected by {last.actor}. {last.comment}".strip() for last in decisions[-1:]]
+    stopped = status not in ("queued", "running", "completed")
+    last_tool = steps[-1].tool if steps else "start"
+    unfinished = None if status == "completed" else "The result is not final, so nothing may be paid on it."
+    return Report(
+        thread_id=thread_id,
+        status=status,
+        done=[step.tool for step in steps if step.status == "ok"],
+        stopped_at=("human_review" if status in ("waiting_human", "rejected") else last_tool) if stopped else None,
+        why=why,
+        not_yet=NOT_YET.get(status, unfinished),
+        next_action=NEXT_ACTIONS[status].format(thread=shlex.quote(thread_id)),
+        record=record,
+        steps=steps,
+        decisions=decisions,
+    )

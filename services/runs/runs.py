@@ -1,0 +1,142 @@
+"""A run: one stretch of a thread, from an input or a resume until it rests."""
+
+import asyncio
+from contextlib import suppress
+from datetime import datetime
+from typing import Any, Literal
+from uuid import UUID, uuid4
+
+from psycopg.errors import UniqueViolation
+from psycopg.types.json import Jsonb
+from pydantic import BaseModel
+
+from services.access.callers import Caller, Role
+from services.backend import Backend
+from services.db.pool import Queries
+from services.db.queue import DEFAULT_LANE
+from services.domain.record import Problem
+from services.errors import Conflict, NotFound
+
+DOCUMENT_ASSISTANT = "document"
+RUN_TASK = "run"
+LOOK_AGAIN_SECONDS = 2
+
+RunStatus = Literal["pending", "running", "blocked", "success", "interrupted", "error", "cancelled"]
+
+
+class RunCommand(BaseModel):
+    """What the graph is started with: an input, or answers by interrupt id."""
+
+    input: dict[str, Any] | None = None
+    resume: dict[str, Any] | None = None
+
+
+class Run(BaseModel):
+    id: UUID
+    thread: UUID
+    assistant: str
+    actor: str
+    role: Role
+    command: RunCommand
+    metadata: dict[str, Any]
+    status: RunStatus
+    error: Problem | None
+    attempts: int
+    blocks: int
+    not_before: datetime | None
+    """When a blocked run goes on."""
+    created_at: datetime
+    updated_at: datetime
+
+    @property
+    def rests(self) -> bool:
+        return self.status not in ("pending", "running")
+
+
+async def enqueue(
+    backend: Backend,
+    transaction: Queries,
+    caller: Caller,
+    thread: UUID,
+    command: RunCommand,
+    *,
+    assistant: str = DOCUMENT_ASSISTANT,
+    metadata: dict[str, Any] | None = None,
+) -> Run:
+    try:
+        row = await transaction.one(
+            """INSERT INTO runs (id, thread, assistant, actor, role, command, metadata)
+               VALUES (%(id)s, %(thread)s, %(assistant)s, %(actor)s, %(role)s, %(command)s, %(metadata)s)
+               RETURNING *""",
+            id=uuid4(),
+            thread=thread,
+            assistant=assistant,
+            actor=caller.actor,
+            role=caller.role,
+            command=Jsonb(command),
+            metadata=Jsonb(metadata or {}),
+        )
+    except UniqueViolation as error:
+        raise Conflict("thread_busy", "The thread has a run under way. Wait for it, or cancel it.") from error
+    await add_job(backend, transaction, row["id"], thread, urgent=command.resume is not None)
+    return Run(**row)
+
+
+async def add_job(
+    backend: Backend,
+    db: Queries,
+    run_id: UUID,
+    thread: UUID,
+    *,
+    lane: str = DEFAULT_LANE,
+    at: datetime | None = None,
+    urgent: bool = False,
+) -> None:
+    """A job too many does no harm: it finds the run taken or over."""
+    await backend.queue.add(db, RUN_TASK, lane=lane, at=at, urgent=urgent, run_id=str(run_id), thread=str(thread))
+
+
+async def get_run(db: Queries, thread: UUID, run_id: UUID) -> Run:
+    row = await db.first("SELECT * FROM runs WHERE id = %(id)s AND thread = %(thread)s", id=run_id, thread=thread)
+    if row is None:
+        raise NotFound("run_not_found", f"This thread has no run {run_id}.")
+    return Run(**row)
+
+
+async def list_runs(db: Queries, thread: UUID) -> list[Run]:
+    """Newest first."""
+    rows = await db.all("SELECT * FROM runs WHERE thread = %(thread)s ORDER BY created_at DESC", thread=thread)
+    return [Run(**row) for row in rows]
+
+
+async def latest_run(db: Queries, thread: UUID) -> Run:
+    for run in await list_runs(db, thread):
+        return run
+    raise NotFound("run_not_found", "This thread has had no run yet.")
+
+
+async def wait_for_rest(backend: Backend, thread: UUID, seconds: float | None = None) -> bool:
+    """Returns whether the thread came to rest in time."""
+    query = "SELECT FROM runs WHERE thread = %(thread)s AND status IN ('pending', 'running')"
+    clock = asyncio.get_running_loop().time
+    deadline = float("inf") if seconds is None else clock() + seconds
+    with backend.signals.watch(thread) as signal:
+        while await backend.db.execute(query, thread=thread):
+            if clock() >= deadline:
+                return False
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(min(deadline, clock() + LOOK_AGAIN_SECONDS)):
+                    await signal.wait()
+            signal.clear()
+    return True
+
+
+async def drop_spent_jobs(db: Queries, thread: UUID) -> None:
+    """For a command that ran the thread itself, and so left its jobs unused."""
+    await db.execute(
+        """DELETE FROM procrastinate_jobs j USING runs r
+           WHERE r.thread = %(thread)s AND r.status NOT IN ('pending', 'running', 'blocked')
+             AND j.status = 'todo' AND j.task_name = %(task)s AND j.args ->> 'run_id' = r.id::text""",
+        thread=thread,
+        task=RUN_TASK,
+    )

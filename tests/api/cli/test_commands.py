@@ -1,0 +1,61 @@
+import json
+from pathlib import Path
+
+import httpx
+
+from tests.documents import invoice_pdf
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+
+
+def test_the_examples_complete_but_for_one_which_a_person_corrects(installation):
+    shown = installation.cli("process", EXAMPLES).stdout
+    assert "4 completed, 1 waiting_human" in shown
+    [waiting] = installation.cli_json("review", "list")
+    thread, fields = waiting["thread_id"], waiting["analysis"]["fields"]
+    assert f"docagent review approve {thread}" in shown
+
+    total = float(fields["subtotal"]["value"]) + float(fields["tax_total"]["value"])
+    [record] = installation.cli_json("review", "approve", thread, "--set", f"total={total:.2f}", "--comment", "Typo")
+
+    assert record["status"] == "completed"
+    assert "already_decided" in installation.cli("review", "reject", thread, code=1).stderr
+    assert f"total: {fields['total']['value']} -> {total:.2f}" in installation.cli("runs", "show", thread).stdout
+    assert "human_review" in installation.cli("runs", "history", thread).stdout
+    assert len(installation.cli_json("runs", "list", "--status", "completed")) == 5
+
+
+def test_a_bad_file_stops_no_other(installation, tmp_path):
+    (tmp_path / "a [red]empty.pdf").touch()
+    (tmp_path / "b.pdf").write_bytes(invoice_pdf())
+    (tmp_path / ".DS_Store").touch()
+
+    records = installation.cli_json("process", tmp_path, tmp_path / "missing.pdf", code=1)
+
+    expected = [("a [red]empty.pdf", "refused"), ("b.pdf", "completed"), ("missing.pdf", "refused")]
+    assert [(record["filename"], record["status"]) for record in records] == expected
+    assert installation.sql("SELECT * FROM procrastinate_jobs") == []
+    found = json.loads(installation.cli("call", "search_documents", '{"query": "toner"}').stdout)
+    assert [item["filename"] for item in found["items"]] == ["b.pdf"]
+
+
+def test_a_key_is_stored_hashed_and_works_until_revoked(server, workspace):
+    installation = server.installation
+    [key] = installation.cli("keys", "create", "--role", "reviewer", "--workspace", workspace).stdout.splitlines()
+
+    def status():
+        return httpx.get(f"{server.url}/documents", headers={"x-api-key": key}).status_code
+
+    assert status() == 200
+    assert key[-20:] not in str(installation.sql("SELECT * FROM api_keys"))
+    installation.cli("keys", "revoke", key.split("_")[1])
+    assert status() == 401
+
+
+def test_policy_is_set_by_dotted_key(installation):
+    installation.cli("config", "set", "company.names", "Marrowgate Studios Ltd")
+    installation.cli("config", "set", "review_threshold", "0.9")
+
+    assert "less than or equal to 1" in installation.cli("config", "set", "review_threshold", "7", code=1).stderr
+    policy = json.loads(installation.cli("config", "show").stdout)
+    assert (policy["review_threshold"], policy["company"]["names"]) == (0.9, ["Marrowgate Studios Ltd"])

@@ -1,0 +1,99 @@
+"""Real parts for tests: one Postgres, a server on it, and an engine in this process. Each test has a workspace."""
+
+from uuid import uuid4
+
+import psycopg
+import pytest
+from psycopg.conninfo import make_conninfo
+
+from graph.engine import open_engine
+from graph.local import LocalRunner
+from services.access.callers import Caller
+from services.access.workspaces import ensure_workspace
+from services.db.embedded import EmbeddedPostgres
+from services.db.migrate import migrate
+from services.documents import intake, store
+from tests.installation import Installation
+
+
+@pytest.fixture(scope="session")
+def new_installation(tmp_path_factory):
+    """Makes installations, each with an empty, migrated database."""
+    with EmbeddedPostgres(tmp_path_factory.mktemp("pg")) as postgres:
+
+        def create_database(name, template):
+            with psycopg.connect(postgres.url, autocommit=True) as connection:
+                connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+            return make_conninfo(postgres.url, dbname=name)
+
+        def create(template="migrated"):
+            return Installation(tmp_path_factory.mktemp("home"), create_database(f"t{uuid4().hex}", template))
+
+        migrate(create_database("migrated", "template0"))
+        yield create
+
+
+@pytest.fixture
+def installation(new_installation):
+    return new_installation()
+
+
+@pytest.fixture(scope="session")
+def server(new_installation):
+    """A default `docagent serve`."""
+    with new_installation().serve() as running:
+        yield running
+
+
+@pytest.fixture
+def workspace():
+    return f"w{uuid4().hex[:10]}"
+
+
+@pytest.fixture
+def submitter(server, workspace):
+    return server.user("submitter", workspace)
+
+
+@pytest.fixture
+def reviewer(server, workspace):
+    return server.user("reviewer", workspace)
+
+
+@pytest.fixture
+def admin(server, workspace):
+    return server.user("admin", workspace)
+
+
+@pytest.fixture(scope="session")
+async def engine(new_installation):
+    """With no worker: a test runs its own threads."""
+    async with open_engine(new_installation().settings()) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def caller(engine, workspace):
+    await ensure_workspace(engine.backend.db, workspace)
+    return Caller(workspace, "admin", "tester")
+
+
+@pytest.fixture
+def run_thread(engine, caller):
+    """Runs a document's thread until it rests, and gives the document."""
+
+    async def run(document_id, on=engine):
+        await LocalRunner(on).run((await store.load(on.backend.db, caller, document_id)).thread)
+        return await store.load(on.backend.db, caller, document_id)
+
+    return run
+
+
+@pytest.fixture
+def process(engine, caller, run_thread):
+    """Takes a file in and runs it."""
+
+    async def run(data, name="invoice.pdf", on=engine):
+        return await run_thread((await intake.submit(on.backend, caller, name, data)).document_id, on)
+
+    return run
