@@ -30,8 +30,8 @@ MODULES = {
     DOCX: "word",
     TEXT: "text",
     XML: "einvoice",
-    MAIL: "mail",
-    ZIP: "archive",
+    MAIL: "bundles",
+    ZIP: "bundles",
 }
 """Each module has `check(data, filename)`, and `extract(data)` unless it is a bundle."""
 
@@ -47,6 +47,10 @@ ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 COMPOUND_FILE_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 LATE_PDF_HEADER = re.compile(rb"%PDF-\d\.\d\s")
 PDF_HEADER_WINDOW = 1024
+MAIL_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
+MAIL_ONLY_HEADER = re.compile(rb"^(mime-version|message-id|received|content-type):", re.IGNORECASE | re.MULTILINE)
+"""A plain-text invoice may well begin with From, To and Date."""
+MAIL_HEADER_WINDOW = 256 * 1024
 
 UNPACK = "Unpack it and send the documents, or pack them as ZIP."
 SAVE_AS_PDF = "Save it as PDF and send that."
@@ -79,11 +83,18 @@ def detect(data: bytes, filename: str) -> str:
     for start, (kind, remedy) in KNOWN_UNSUPPORTED.items():
         if data.startswith(start):
             raise unsupported(f"{filename} is {kind}, which is not supported.", remedy)
+    if is_mail(data):
+        return MAIL
     if LATE_PDF_HEADER.search(data, 0, PDF_HEADER_WINDOW):  # viewers forgive bytes before the header
         return PDF
     from services.formats import text
 
     return text.detect(data, filename)
+
+
+def is_mail(data: bytes) -> bool:
+    headers = MAIL_HEADERS.match(data, 0, MAIL_HEADER_WINDOW)
+    return bool(headers and MAIL_ONLY_HEADER.search(headers[0]))
 
 
 def _detect_compound_file(data: bytes, filename: str) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import pymupdf
 
 from services.domain.pages import Content
+from services.formats.pdf.attachments import xml_attachments
 from services.formats.pdf.page import read_page
 from services.formats.refusals import check_page_count, check_page_number, locked, unreadable
 
@@ -29,7 +30,12 @@ def check(data: bytes, filename: str) -> None:
 
 def extract(data: bytes) -> Content:
     with _open(data) as document:
-        return Content(pages=[read_page(page) for page in document])
+        content = Content(pages=[read_page(page) for page in document])
+        if attachments := xml_attachments(document):
+            from services.formats import einvoice
+
+            content.einvoice, content.findings = einvoice.from_attachments(attachments)
+        return content
 
 
 def render(data: bytes, page_number: int, longest_side: int) -> Image:

@@ -7,7 +7,7 @@ import pymupdf
 from services.domain.analysis import Box
 from services.domain.pages import Page, Word
 from services.formats.pdf.garbled import is_garbled
-from services.formats.pdf.paint import Fill, Painting, Rect, Run, overlap
+from services.formats.pdf.paint import Fill, Painting, Rect, Run, area, overlap
 from services.formats.pdf.visibility import separate
 
 CORNERS = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]
@@ -47,8 +47,7 @@ def read_page(source: pymupdf.Page) -> Page:
 
 def _is_picture(painting: Painting, words: list[Word], hidden: list[Word], letters: list[Fill]) -> bool:
     """Whether what a person reads here is pixels or outlines, and not the text layer."""
-    area = sum((x1 - x0) * (y1 - y0) for (x0, y0, x1, y1), _ in painting.pictures)
-    share = area / (painting.width * painting.height)
+    share = sum(area(picture.box) for picture in painting.pictures) / (painting.width * painting.height)
     if not words:
         return not _is_blank(painting)
     if share > SCAN_SHARE and (len(words) <= FEW_WORDS or len(hidden) > len(words)):

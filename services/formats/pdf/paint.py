@@ -108,6 +108,10 @@ class Painting:
         ]
 
 
+def area(box: Rect) -> float:
+    return (box[2] - box[0]) * (box[3] - box[1])
+
+
 def overlap(a: Rect, b: Rect) -> bool:
     return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
 

@@ -7,7 +7,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from services.domain.pages import Word
-from services.formats.pdf.paint import EVERYWHERE, Fill, Painting, Rect, Run, overlap
+from services.formats.pdf.paint import EVERYWHERE, Fill, Painting, Rect, Run, area, overlap
 
 WHITE = 255
 SMALLEST_TYPE = 1 / 300
@@ -32,7 +32,7 @@ def separate(painting: Painting) -> tuple[list[Run], list[Word]]:
         else:
             hidden += run.words
     scene = _Scene(painting)
-    doubts = {id(run): covered for run in shown if (covered := scene.is_covered(run)) or scene.may_blend_in(run)}
+    doubts = {id(run) for run in shown if scene.casts_doubt_on(run)}
     if doubts:
         hidden += _remove_inkless(painting, shown, doubts)
     return shown, hidden
@@ -50,33 +50,28 @@ class _Scene:
                 for band in range(max(0, int(y0 / self.band_height)), min(BANDS, int(y1 / self.band_height)) + 1):
                     self.bands[band].append(fill)
         backdrop = BACKDROP_SHARE * painting.width * painting.height
-        self.covers = [picture.box for picture in painting.pictures if picture.covers_text]
-        self.insets = [box for box, _ in painting.pictures if (box[2] - box[0]) * (box[3] - box[1]) < backdrop]
-        self.pictures = [picture.box for picture in painting.pictures]
+        self.risks_to_light = [picture.box for picture in painting.pictures]
+        self.risks_to_dark = [box for box, covers_text in painting.pictures if covers_text or area(box) < backdrop]
 
-    def is_covered(self, run: Run) -> bool:
-        middle = _middle(run)
-        return any(fill.order > run.order for fill in self._fills_at(middle)) or _touches(middle, self.covers)
-
-    def may_blend_in(self, run: Run) -> bool:
-        middle = _middle(run)
-        ink, grounds = _grey(run.colour), [WHITE]
-        for fill in self._fills_at(middle):
-            if fill.is_rectangle and fill.alpha == WHITE and fill.box[0] <= middle[0] and middle[2] <= fill.box[2]:
-                grounds.clear()
-            grounds.append(_grey(fill.colour))
-        if min(abs(ink - ground) for ground in grounds) * run.alpha / WHITE < CLEAR_CONTRAST:
+    def casts_doubt_on(self, run: Run) -> bool:
+        """Whether something lies over the run, or it may have the colour of what lies under it."""
+        x0, y0, x1, y1 = run.box
+        inset, y = min(run.size, x1 - x0) / 4, (y0 + y1) / 2
+        middle = (x0 + inset, y, x1 - inset, y)
+        ink = _grey(run.colour)
+        contrast = WHITE - ink
+        for fill in self.bands.get(int(y / self.band_height), ()):
+            if not overlap(middle, fill.box):
+                continue
+            if fill.order > run.order:
+                return True
+            is_ground = (
+                fill.is_rectangle and fill.alpha == WHITE and fill.box[0] <= middle[0] < middle[2] <= fill.box[2]
+            )
+            contrast = min(abs(ink - _grey(fill.colour)), WHITE if is_ground else contrast)
+        if contrast * run.alpha / WHITE < CLEAR_CONTRAST:
             return True
-        return _touches(middle, self.insets if ink < WHITE / 2 else self.pictures)
-
-    def _fills_at(self, line: Rect) -> list[Fill]:
-        return [fill for fill in self.bands.get(int(line[1] / self.band_height), ()) if overlap(line, fill.box)]
-
-
-def _middle(run: Run) -> Rect:
-    x0, y0, x1, y1 = run.box
-    inset = min(run.size, x1 - x0) / 4
-    return x0 + inset, (y0 + y1) / 2, x1 - inset, (y0 + y1) / 2
+        return _touches(middle, self.risks_to_dark if ink < WHITE / 2 else self.risks_to_light)
 
 
 def _touches(box: Rect, others: list[Rect]) -> bool:
@@ -87,15 +82,15 @@ def _grey(colour: int) -> int:
     return (30 * (colour >> 16 & 255) + 59 * (colour >> 8 & 255) + 11 * (colour & 255)) // 100
 
 
-def _remove_inkless(painting: Painting, runs: list[Run], doubts: dict[int, bool]) -> list[Word]:
-    """Takes out the doubted words that change no pixel. `doubts` says of each doubted run whether it is covered."""
+def _remove_inkless(painting: Painting, runs: list[Run], doubts: set[int]) -> list[Word]:
+    """Takes out the doubted words that change no pixel. `doubts` holds the ids of their runs."""
     import numpy as np
 
     doubted = [run for run in runs if id(run) in doubts]
     x0s, y0s, x1s, y1s = zip(*(run.box for run in doubted), strict=True)
-    area = pymupdf.Rect(min(x0s), min(y0s), max(x1s), max(y1s))
-    zoom = min(ZOOM, MAX_RENDERED_SIDE / max(area.width, area.height))
-    pixels = (area * zoom).irect
+    region = pymupdf.Rect(min(x0s), min(y0s), max(x1s), max(y1s))
+    zoom = min(ZOOM, MAX_RENDERED_SIDE / max(region.width, region.height))
+    pixels = (region * zoom).irect
     with_text, without = (
         np.frombuffer(_render(painting, pixels, zoom, text=text), np.uint8).reshape(pixels.height, -1).astype(np.int16)
         for text in (True, False)
@@ -111,15 +106,15 @@ def _remove_inkless(painting: Painting, runs: list[Run], doubts: dict[int, bool]
         )
 
     # Going from the top layer down, ink that a plainly visible word accounts for proves nothing about those beneath.
-    unclaimed, body_size, hidden = ink.copy(), median(run.size for run in doubted), []
-    for run in sorted(reversed(runs), key=lambda run: id(run) in doubts):
+    body_size, hidden = median(run.size for run in doubted), []
+    for run in [run for run in runs if id(run) not in doubts] + doubted[::-1]:
         if id(run) in doubts:
-            seen = {word: unclaimed[window(word, -0.1)].any() for word in run.words}
+            seen = {word: ink[window(word, -0.1)].any() for word in run.words}
             hidden += [word for word in run.words if not seen[word]]
             run.words = [word for word in run.words if seen[word]]
         if run.size < 2 * body_size:
             for word in run.words:
-                unclaimed[window(word, 0.05)] = False
+                ink[window(word, 0.05)] = False
     return hidden
 
 

@@ -1,0 +1,69 @@
+"""Invoices as XML: on their own, or attached to a PDF as in Factur-X and ZUGFeRD."""
+
+from collections.abc import Iterable
+
+from services.domain.analysis import Analysis, Reason
+from services.domain.pages import Attachment, Content
+from services.errors import Refused, TooLarge
+from services.formats import markup, text
+from services.formats.einvoice import cii, korean, ubl
+from services.formats.einvoice.statement import read
+from services.formats.markup import Element
+from services.formats.refusals import SOME_FILE, unreadable, unsupported
+
+SYNTAXES = {root: syntax for syntax in (cii.SYNTAX, ubl.SYNTAX, korean.SYNTAX) for root in syntax.roots}
+STANDARD_NAMES = ("factur-x.xml", "zugferd-invoice.xml", "xrechnung.xml")
+MAX_TAGS = 2_000_000
+"""Several times what an invoice of 10,000 lines has."""
+
+
+def check(data: bytes, filename: str) -> None:
+    _document(data, filename)
+
+
+def extract(data: bytes) -> Content:
+    return Content(einvoice=_read(data))
+
+
+def from_attachments(attachments: Iterable[Attachment]) -> tuple[Analysis | None, list[Reason]]:
+    """The invoice that a PDF carries, and any doubt about it. Other attachments are of no concern."""
+    found, findings = [], []
+    for name, data in sorted(attachments, key=lambda attachment: attachment.filename.lower() not in STANDARD_NAMES):
+        try:
+            found.append(_read(data))
+        except Refused:
+            if name.lower() in STANDARD_NAMES:
+                message = f"The PDF carries an e-invoice, {name}, that cannot be read. Only the page was read."
+                findings.append(Reason(code="unreadable_einvoice", message=message))
+    if len({(invoice.value("invoice_number"), invoice.value("total")) for invoice in found}) > 1:
+        message = "The PDF carries several e-invoices with different numbers or totals. Only the first was read."
+        findings.append(Reason(code="several_documents", message=message))
+    return (found[0] if found else None), findings
+
+
+def _read(data: bytes) -> Analysis:
+    document = _document(data, SOME_FILE)
+    return read(document, SYNTAXES[document.tag])
+
+
+def _document(data: bytes, filename: str) -> Element:
+    """The invoice's own element, which may stand inside an envelope."""
+    if data.count(b"<") > MAX_TAGS:
+        raise TooLarge("unpacks_too_large", f"{filename} is over the limit of {MAX_TAGS:,} XML tags. Send it in parts.")
+    root = _parse(data, filename)
+    if markup.declares_entities(root):
+        raise unreadable(filename, "it declares XML entities, which no e-invoice standard allows")
+    documents = [element for element in root.iter(*SYNTAXES) if SYNTAXES[element.tag].recognises(element)]
+    if not documents:
+        remedy = "Send UBL, CII (Factur-X, ZUGFeRD, XRechnung) or Korean TaxInvoice XML, or the invoice as PDF."
+        raise unsupported(f"{filename} is XML, but not a known e-invoice.", remedy)
+    if len(documents) > 1 and documents[0] is not root:
+        raise unsupported(f"{filename} holds {len(documents)} e-invoices.", "Send each as a file of its own.")
+    return documents[0]
+
+
+def _parse(data: bytes, filename: str) -> Element:
+    try:
+        return markup.parse(text.decode(data))  # editors change the encoding and leave the declaration
+    except markup.ParseError as error:
+        raise unreadable(filename, f"its XML is broken at line {error.lineno}") from None

@@ -1,0 +1,36 @@
+"""XML, parsed so that it can neither reach outside nor blow up, with namespaces left off."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from lxml import etree
+
+Element = Any
+ParseError = etree.XMLSyntaxError
+
+
+def parse(data: bytes | str) -> Element:
+    """Text that is already decoded overrides whatever encoding its declaration names."""
+    encoding = "utf-8" if isinstance(data, str) else None
+    parser = etree.XMLParser(
+        resolve_entities=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        huge_tree=True,  # an e-invoice may carry an attachment of many megabytes as one text
+        encoding=encoding,
+    )
+    root = etree.fromstring((data.encode() if isinstance(data, str) else data).lstrip(), parser)
+    for element in root.iter(etree.Element):
+        element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def declares_entities(root: Element) -> bool:
+    declarations = root.getroottree().docinfo.internalDTD
+    return declarations is not None and bool(declarations.entities())
+
+
+def attributes(element: Element | None) -> dict[str, str]:
+    pairs: Iterable[tuple[str, str]] = () if element is None else element.items()
+    return {name.rpartition("}")[2]: value for name, value in pairs}

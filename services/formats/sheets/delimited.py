@@ -1,0 +1,55 @@
+"""CSV, with commas, semicolons, tabs or bars."""
+
+import csv
+import io
+import re
+
+from services.domain.pages import Content
+from services.formats import text
+from services.formats.sheets.grid import Cell, Sheet, check_cell_count, lay_out
+
+DECLARED = re.compile(r'\A"?sep=(.)"?[\r\n]+')
+QUOTED = re.compile(r'"[^"]*"')
+SEPARATORS = {
+    "\t": re.compile(r"\t"),
+    ";": re.compile(r";"),
+    "|": re.compile(r"\|"),
+    ",": re.compile(r"(?<!\d),(?! )|,(?![\d ])|,.*,.*,"),  # not as in `1,200` or `Leeds, UK`
+}
+SHARE_OF_LINES = 0.4
+ALIGNED_BY_SPACES = re.compile(r"\S {3,}\S")
+FORCED_TEXT = re.compile(r'\A="(.*)"\Z|\A\'(?=[\d=+-])')
+"""Two ways to keep a spreadsheet from dropping leading zeros."""
+
+
+def find_delimiter(sample: str) -> str | None:
+    """None for text that is not a table. Title rows and notes need not have the delimiter."""
+    if declared := DECLARED.match(sample):
+        return declared[1]
+    lines = [line for line in QUOTED.sub("x", sample).splitlines() if line.strip()]
+    counts = {mark: sum(1 for line in lines if pattern.search(line[:1000])) for mark, pattern in SEPARATORS.items()}
+    counts[","] -= max(counts[";"], counts["\t"]) // 2  # decimal commas stand in the other kinds
+    best = max(counts, key=lambda mark: counts[mark])
+    aligned = sum(1 for line in lines if ALIGNED_BY_SPACES.search(line))
+    return best if counts[best] >= SHARE_OF_LINES * len(lines) and counts[best] > aligned else None
+
+
+def check(data: bytes, filename: str) -> None:
+    text.check(data, filename)
+    check_cell_count(len(_cells(data)), filename)
+
+
+def extract(data: bytes) -> Content:
+    return lay_out([Sheet("", _cells(data))])
+
+
+def _cells(data: bytes) -> list[Cell]:
+    content = text.decode(data).rstrip("\x1a\0")
+    delimiter = find_delimiter(content[: text.SAMPLE]) or ","
+    rows = csv.reader(io.StringIO(DECLARED.sub("", content), newline=""), delimiter=delimiter, skipinitialspace=True)
+    return [
+        Cell(row, column, FORCED_TEXT.sub(r"\1", value))
+        for row, values in enumerate(rows)
+        for column, value in enumerate(values)
+        if value
+    ]

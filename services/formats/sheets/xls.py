@@ -1,0 +1,61 @@
+"""The binary workbooks of Excel 97 to 2003."""
+
+import io
+
+import xlrd
+
+from services.domain.pages import Content
+from services.formats.refusals import SOME_FILE, locked
+from services.formats.sheets import display
+from services.formats.sheets.grid import Cell, Sheet, check_cell_count, check_sheets, lay_out
+
+FILLED = (xlrd.XL_CELL_TEXT, xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE)
+WHITE = (255, 255, 255)
+TWIPS = 20
+
+
+def check(data: bytes, filename: str) -> None:
+    check_sheets(_load(data, filename), filename)
+
+
+def extract(data: bytes) -> Content:
+    return lay_out(_load(data, SOME_FILE))
+
+
+def _load(data: bytes, filename: str) -> list[Sheet]:
+    try:
+        book = xlrd.open_workbook(
+            file_contents=data, formatting_info=True, ragged_rows=True, on_demand=True, logfile=io.StringIO()
+        )
+    except xlrd.XLRDError as error:
+        if "encrypted" in str(error):
+            raise locked(filename) from None
+        raise
+    sheets, count = [], 0
+    for source in book:
+        places = [
+            (row, column)
+            for row in range(source.nrows)
+            for column, kind in enumerate(source.row_types(row))
+            if kind in FILLED
+        ]
+        count += len(places)
+        check_cell_count(count, filename)
+        sheet = Sheet(source.name, [_cell(book, source, *place) for place in places], hidden=bool(source.visibility))
+        sheet.merge([(top, left, bottom - 1, right - 1) for top, bottom, left, right in source.merged_cells])
+        sheets.append(sheet)
+    return sheets
+
+
+def _cell(book: xlrd.Book, source: xlrd.sheet.Sheet, row: int, column: int) -> Cell:
+    style = book.xf_list[source.cell_xf_index(row, column)]
+    font = book.font_list[style.font_index]
+    cell = Cell(row, column, size=font.height / TWIPS, bold=font.weight > 500, value=source.cell_value(row, column))
+    own_format = getattr(book.format_map.get(style.format_key), "format_str", None)
+    cell.number_format = display.BUILT_IN_FORMATS.get(style.format_key) or own_format or "General"
+    ground = book.colour_map.get(style.background.pattern_colour_index) if style.background.fill_pattern else WHITE
+    cell.hidden = (ground is not None and book.colour_map.get(font.colour_index) == ground) or any(
+        line is not None and line.hidden for line in (source.rowinfo_map.get(row), source.colinfo_map.get(column))
+    )
+    display.show(cell, from_1904=bool(book.datemode))
+    return cell

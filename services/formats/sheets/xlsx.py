@@ -1,0 +1,160 @@
+"""XLSX, read from its XML: the quick libraries leave out number formats and what is hidden."""
+
+import datetime
+import re
+import zipfile
+from typing import NamedTuple
+
+from services.domain.pages import Content
+from services.formats import archive, markup
+from services.formats.markup import Element
+from services.formats.refusals import SOME_FILE, check_page_count, empty
+from services.formats.sheets import display, formulas
+from services.formats.sheets.grid import Cell, Sheet, Value, check_cell_count, column_number, lay_out
+from services.formats.typesetting import SIZE
+
+ADDRESS = re.compile(r"\$?([A-Z]+)\$?(\d+)")
+ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+YES = ("1", "true")
+WHITE, BLACK = "FFFFFF", "000000"
+COLOUR_NAMES = {"theme0": WHITE, "indexed1": WHITE, "indexed9": WHITE, "theme1": BLACK, "indexed8": BLACK}
+SMALLEST_TYPE = 2.5
+THINNEST_ROW, THINNEST_COLUMN = 2.0, 0.2
+
+
+class Style(NamedTuple):
+    number_format: str = "General"
+    size: float = SIZE
+    bold: bool = False
+    invisible: bool = False
+
+
+def check(data: bytes, filename: str) -> None:
+    package = archive.open_office_file(data, filename)
+    check_page_count(len(_part(package, "xl/workbook.xml").findall("sheets/sheet")), filename)
+    sheets = [archive.read(package, name) for name in package.namelist() if re.match(r"xl/worksheets/[^/]+$", name)]
+    cells = sum(sheet.count(b"</c>") + sheet.count(b":c>") for sheet in sheets)
+    check_cell_count(cells, filename)
+    if not cells:
+        raise empty(f"{filename} has no filled cell.")
+
+
+def extract(data: bytes) -> Content:
+    package = archive.open_office_file(data, SOME_FILE)
+    workbook = _part(package, "xl/workbook.xml")
+    links = _part(package, "xl/_rels/workbook.xml.rels")
+    targets = {link.get("Id"): archive.resolve("xl", link.get("Target")) for link in links}
+    by_kind = {link.get("Type").rpartition("/")[2]: targets[link.get("Id")] for link in links}
+    strings = [_text(item) for item in _part(package, by_kind.get("sharedStrings"))]
+    styles = _styles(_part(package, by_kind.get("styles")))
+    sheets = []
+    for entry in map(markup.attributes, workbook.iterfind("sheets/sheet")):
+        sheet = Sheet(entry["name"], hidden=entry.get("state", "visible") != "visible")
+        _read_cells(sheet, _part(package, targets.get(entry.get("id"))), strings, styles)
+        sheets.append(sheet)
+    formulas.calculate_missing(sheets)
+    from_1904 = markup.attributes(workbook.find("workbookPr")).get("date1904") in YES
+    for sheet in sheets:
+        for cell in sheet.cells:
+            display.show(cell, from_1904=from_1904)
+    return lay_out(sheets)
+
+
+def _part(package: zipfile.ZipFile, name: str | None) -> Element:
+    return markup.parse(archive.read(package, name) if name and name in package.NameToInfo else b"<absent/>")
+
+
+def _read_cells(sheet: Sheet, root: Element, strings: list[str], styles: list[Style]) -> None:
+    hidden_columns = [
+        range(int(column.get("min")) - 1, int(column.get("max")))
+        for column in root.iterfind("cols/col")
+        if column.get("hidden") in YES or float(column.get("width", 1)) < THINNEST_COLUMN
+    ]
+    # A table's style can put a dark ground under white headings, without the cells saying so.
+    styled_elsewhere = root.find("tableParts/tablePart") is not None or root.find("conditionalFormatting") is not None
+    shared: dict[str, Cell] = {}
+    row = -1
+    for line in root.iterfind("sheetData/row"):
+        row, column = int(line.get("r", row + 2)) - 1, -1
+        row_hidden = line.get("hidden") in YES or float(line.get("ht", SIZE)) < THINNEST_ROW
+        for element in line.iterchildren("c"):
+            column = _position(element.get("r"))[1] if element.get("r") else column + 1
+            if not len(element):
+                continue
+            index = int(element.get("s", 0))
+            style = styles[index] if index < len(styles) else Style()
+            cell = Cell(row, column, size=style.size, bold=style.bold, number_format=style.number_format)
+            cell.value, cell.formula = _value(element, strings), _formula(element.find("f"), cell, shared)
+            blends_in = style.invisible and not (styled_elsewhere and not re.search(r"\d", str(cell.value)))
+            cell.hidden = row_hidden or blends_in or any(column in columns for columns in hidden_columns)
+            sheet.cells.append(cell)
+    corners = [merged.get("ref").partition(":") for merged in root.iterfind("mergeCells/mergeCell")]
+    sheet.merge([(*_position(first), *_position(last or first)) for first, _, last in corners])
+
+
+def _position(address: str) -> tuple[int, int]:
+    letters, digits = ADDRESS.findall(address)[0]
+    return int(digits) - 1, column_number(letters)
+
+
+def _value(element: Element, strings: list[str]) -> Value:
+    kind, text = element.get("t", "n"), element.findtext("v")
+    if kind == "inlineStr":
+        return _text(element.find("is")) if element.find("is") is not None else text
+    if not text or kind == "e":
+        return None
+    if kind == "s":
+        return strings[int(text)]
+    if kind == "d":
+        return display.serial(datetime.datetime.fromisoformat(text))
+    if kind == "b":
+        return text in YES
+    return float(text) if kind == "n" else str(text)
+
+
+def _formula(element: Element | None, cell: Cell, shared: dict[str, Cell]) -> str | None:
+    if element is None:
+        return None
+    if element.text:
+        shared[element.get("si")] = cell
+        return str(element.text)
+    first = shared.get(element.get("si"))
+    return formulas.shift(first.formula or "", cell.row - first.row, cell.column - first.column) if first else None
+
+
+def _text(item: Element) -> str:
+    text = "".join(piece.text or "" for piece in item.iter("t") if piece.getparent().tag != "rPh")  # not furigana
+    return ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)
+
+
+def _styles(root: Element) -> list[Style]:
+    formats = display.BUILT_IN_FORMATS | {
+        int(entry.get("numFmtId")): entry.get("formatCode") for entry in root.iterfind("numFmts/numFmt")
+    }
+    fonts, fills = dict(enumerate(root.iterfind("fonts/*"))), dict(enumerate(root.iterfind("fills/*")))
+    styles = []
+    for entry in root.iterfind("cellXfs/xf"):
+        number_format = formats.get(int(entry.get("numFmtId", 0)), "General")
+        font, fill = fonts.get(int(entry.get("fontId", 0)), entry), fills.get(int(entry.get("fillId", 0)), entry)
+        size = float(markup.attributes(font.find(".//sz")).get("val", SIZE))
+        bold = font.find(".//b") is not None and font.find(".//b").get("val", "1") in YES
+        invisible = size < SMALLEST_TYPE or _colour(font.find(".//color"), BLACK) == _ground(fill)
+        styles.append(Style(number_format, size, bold, invisible))
+    return styles
+
+
+def _ground(fill: Element) -> str:
+    if fill.find("gradientFill") is not None:
+        return "gradient"
+    if markup.attributes(fill.find("patternFill")).get("patternType", "none") == "none":
+        return WHITE
+    return _colour(fill.find("patternFill/fgColor"), "pattern")
+
+
+def _colour(element: Element | None, default: str) -> str:
+    """A name that is equal for equal colours."""
+    parts = markup.attributes(element)
+    if "rgb" in parts:
+        return parts["rgb"][-6:].upper()
+    name = "".join(f"{key}{value}" for key, value in sorted(parts.items()) if key != "tint" or float(value))
+    return COLOUR_NAMES.get(name, name or default)
