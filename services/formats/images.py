@@ -101,7 +101,8 @@ def _page_frames(image: Image.Image) -> list[int]:
 def _stretch(image: Image.Image) -> float:
     """A fax has pixels twice as tall as they are wide."""
     across, down = image.info.get("dpi", (0, 0)) if image.format == "TIFF" else (0, 0)
-    return float(across / down) if down and 1.5 < across / down < 2.5 else 1.0
+    ratio = float(across) / float(down) if down else 1.0
+    return ratio if 1.5 < ratio < 2.5 else 1.0
 
 
 def _upright_size(image: Image.Image) -> tuple[int, int]:
