@@ -39,7 +39,7 @@ def _grown(core: cv2.typing.RotatedRect) -> Quad:
     width, height = width + 1, height + 1
     margin = GROWTH * width * height / (2 * (width + height))
     corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (width / 2 + margin, height / 2 + margin)
-    return (corners @ rotation(np.radians(angle)) + (x + 0.5, y + 0.5)).astype(np.float32)
+    return np.asarray(corners @ rotation(np.radians(angle)) + (x + 0.5, y + 0.5), np.float32)
 
 
 def rotation(angle: float) -> Floats:
@@ -54,6 +54,17 @@ def size_of(quad: Quad) -> tuple[float, float]:
 
 def rectangle(x0: float, y0: float, x1: float, y1: float) -> Quad:
     return np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]], np.float32)
+
+
+def frame_of(quad: Quad) -> Quad:
+    """The same size, upright at the origin."""
+    return rectangle(0, 0, *size_of(quad))
+
+
+def projected(quads: list[Quad], source: Quad, target: Quad) -> list[Quad]:
+    """Moved by the change of perspective that takes `source` to `target`."""
+    transform = cv2.getPerspectiveTransform(source, target)
+    return [np.asarray(cv2.perspectiveTransform(quad[None], transform)[0], np.float32) for quad in quads]
 
 
 def cut(picture: Grey, quad: Quad) -> Grey:

@@ -40,7 +40,8 @@ def _doubtful_words(content: Content, analysis: Analysis, reasons: list[Reason])
         ends = {content.pages[0].number, content.pages[-1].number}
         return [Region(page=number, box=WHOLE_PAGE) for number in sorted(ends & scans.keys())]
     fields = [field for name, field in analysis.fields.items() if name in names]
-    evidence = [seen.evidence for field in fields for seen in (field, *field.alternatives)]
+    evidence = [field.evidence for field in fields]
+    evidence += [other.evidence for field in fields for other in field.alternatives]
     if any(reason.code == "totals_mismatch" for reason in reasons):
         evidence += [field.evidence for name, field in analysis.fields.items() if FIELD_KINDS.get(name) == "amount"]
         evidence += [item.evidence for item in analysis.line_items]

@@ -4,11 +4,13 @@ import numpy as np
 
 from services.domain.pages import Page, Word
 from services.ocr import hangul, pictures
-from services.ocr.detection import Quad, cut, rectangle, size_of
+from services.ocr.detection import Quad, cut, frame_of, projected, rectangle, size_of
 from services.ocr.lines import Line
 from services.ocr.models import Grey
 from services.ocr.recognition import read_line
-from services.ocr.straighten import locate, onto_page, page_corners
+from services.ocr.straighten import locate, page_corners
+
+WHOLE = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]
 
 
 def read_page(data: bytes, media_type: str, page: Page) -> Page:
@@ -27,7 +29,7 @@ def read_page(data: bytes, media_type: str, page: Page) -> Page:
         kind="scan",
         words=[word for line in lines for word in line.words()],
         hidden=_moved(page, picture, corners),
-        corners=None if np.allclose(fractions, rectangle(0, 0, 1, 1)) else fractions.tolist(),
+        corners=None if np.allclose(fractions, WHOLE) else fractions.tolist(),
     )
 
 
@@ -35,13 +37,15 @@ def cut_lines(picture: Grey) -> tuple[list[Line], Quad]:
     """The lines from top to bottom, not yet read, and the page's corners."""
     quads, turns = locate(picture)
     corners = page_corners(picture, quads, turns)
-    lines = [Line(placed, cut(picture, quad)) for quad, placed in zip(quads, onto_page(quads, corners), strict=True)]
+    upright = projected(quads, corners, frame_of(corners))
+    lines = [Line(placed, cut(picture, quad)) for quad, placed in zip(quads, upright, strict=True)]
     return sorted(lines, key=lambda line: line.middle[1]), corners
 
 
 def _moved(page: Page, picture: Grey, corners: Quad) -> list[Word]:
     """The page's hidden words, in the units of the upright page."""
-    scale = np.array([picture.shape[1] / page.width, picture.shape[0] / page.height], np.float32)
-    quads = onto_page([rectangle(word.x0, word.y0, word.x1, word.y1) * scale for word in page.hidden], corners)
+    stored = np.array(page.corners or WHOLE, np.float32) * np.array(picture.shape[::-1], np.float32)
+    quads = [rectangle(word.x0, word.y0, word.x1, word.y1) for word in page.hidden]
+    quads = projected(projected(quads, rectangle(0, 0, page.width, page.height), stored), corners, frame_of(corners))
     boxes = [(*quad.min(axis=0).tolist(), *quad.max(axis=0).tolist()) for quad in quads]
     return [word._replace(x0=a, y0=b, x1=c, y1=d) for word, (a, b, c, d) in zip(page.hidden, boxes, strict=True)]

@@ -4,6 +4,7 @@ from services.domain.pages import Word
 from services.ocr.recognition import Glyph, text_of
 
 SURE = 0.9
+SPECKS = ".,:;'‘’`_~|"  # what Tesseract makes of dirt at the ends of a word
 
 
 def is_confirmed(word: Word, closer: list[Glyph]) -> bool:
@@ -14,6 +15,7 @@ def settle(word: Word, closer: list[Glyph], tesseract: str | None) -> Word:
     """Two readings outvote one, unless that one was sure. A dissent that stands is kept as the word's rival."""
     first, second = (word.text, word.score), (_text(closer), _score(closer))
     third = "".join(tesseract.split()) if tesseract else None
+    third = next((text for text, _ in (first, second) if third and third.strip(SPECKS) == text.strip(SPECKS)), third)
     if first[0] == second[0]:
         score = max(first[1], second[1])
         return word._replace(score=score, rival=word.text if score >= SURE or third == word.text else third)

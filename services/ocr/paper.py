@@ -12,6 +12,7 @@ Mask = NDArray[np.bool_]
 STRIP_HEIGHT = 48
 BORDER = 8
 INK = 150
+FAINT_RULE = 225
 SPECK = 0.3  # of a strip's height: ink that reaches no further in from its edge belongs to the next line
 
 
@@ -34,14 +35,22 @@ def is_negative(strip: Grey) -> bool:
 
 def ruled_lines(lit: Grey, line_height: float) -> Mask:
     """A form's grid. An upright stroke counts only if it meets a long level one: stacked letters do not."""
-    marks = (lit < 225).astype(np.uint8)
-    level = cv2.morphologyEx(marks, cv2.MORPH_OPEN, _block(round(4 * line_height) | 1, 1))
-    level &= ~cv2.dilate(cv2.morphologyEx(level, cv2.MORPH_OPEN, _block(1, round(line_height / 3) | 1)), _block(3, 3))
-    upright = cv2.morphologyEx(marks, cv2.MORPH_OPEN, _block(1, round(1.1 * line_height) | 1))
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(upright)
-    meeting = np.unique(labels[(upright & cv2.dilate(level, _block(3, 3))) > 0])
+    marks = lit < FAINT_RULE
+    level = _runs(marks, round(4 * line_height), 1)
+    level &= ~_grown(_runs(level, 1, round(line_height / 3)))  # a band or a row of bold print is no rule
+    upright = _runs(marks, 1, round(1.1 * line_height))
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(upright.astype(np.uint8))
+    meeting = np.unique(labels[upright & _grown(level)])
     thin = [label for label in meeting if boxes[label, cv2.CC_STAT_WIDTH] < boxes[label, cv2.CC_STAT_HEIGHT] / 5]
-    return np.asarray(cv2.dilate(level | np.isin(labels, thin).astype(np.uint8), _block(3, 3)), bool)
+    return _grown(level | np.isin(labels, thin))
+
+
+def _runs(mask: Mask, width: int, height: int) -> Mask:
+    return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, _block(width | 1, height | 1)), bool)
+
+
+def _grown(mask: Mask, size: int = 3) -> Mask:
+    return np.asarray(cv2.dilate(mask.astype(np.uint8), _block(size, size)), bool)
 
 
 def cleaned(strip: Grey) -> Grey:
@@ -56,7 +65,7 @@ def cleaned(strip: Grey) -> Grey:
     _, labels, boxes, _ = cv2.connectedComponentsWithStats((clean < INK).astype(np.uint8))
     tops, heights = boxes[:, cv2.CC_STAT_TOP], boxes[:, cv2.CC_STAT_HEIGHT]
     stray = ((tops == 0) | (tops + heights == STRIP_HEIGHT)) & (heights < SPECK * STRIP_HEIGHT)
-    clean[cv2.dilate(stray[labels].astype(np.uint8), _block(5, 5)) > 0] = 255
+    clean[_grown(stray[labels], 5)] = 255
     return clean
 
 

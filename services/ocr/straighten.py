@@ -1,6 +1,5 @@
 """Which way up a page lies and how it leans, judged from its lines of text."""
 
-import cv2
 import numpy as np
 
 from services.ocr.detection import Quad, cut, find_lines, rectangle, resized, rotation, size_of
@@ -89,7 +88,7 @@ def page_corners(picture: Grey, quads: list[Quad], turns: int) -> Quad:
     level = rotation(-turns * np.pi / 2 - lean)
     rows = (long.mean(axis=1) @ rotation(-lean))[:, 1]
     (x0, y0), (x1, y1) = _written_part(quads, level, frame @ level)
-    top, bottom = _fan(rows, angles - lean, lengths, (y0, y1))
+    top, bottom = _fan(rows, angles - np.float32(lean), lengths, (y0, y1))
     if max(abs(lean + top), abs(lean + bottom)) < LEVEL:
         return frame
     corners = rectangle(x0, y0, x1, y1)
@@ -119,9 +118,3 @@ def _fan(rows: Floats, angles: Floats, lengths: Floats, edges: tuple[float, floa
         weights = lengths / (1 + ((angles - np.polyval(fit, rows)) / np.radians(1.5)) ** 2)
     top, bottom = np.clip(np.polyval(fit, edges), -0.2, 0.2)
     return float(top), float(bottom)
-
-
-def onto_page(quads: list[Quad], corners: Quad) -> list[Quad]:
-    """From the stored picture to the upright page."""
-    transform = cv2.getPerspectiveTransform(corners, rectangle(0, 0, *size_of(corners)))
-    return [np.asarray(cv2.perspectiveTransform(quad[None], transform)[0], np.float32) for quad in quads]

@@ -27,9 +27,11 @@ HOW_TO_INSTALL = (
     "Install it with `apt install tesseract-ocr tesseract-ocr-kor` or `brew install tesseract tesseract-lang`, "
     "then retry."
 )
-RAW_LINE = 13  # the page segmentation mode that takes a picture as one line, as it is
+# Page segmentation modes. 7 looks for one line in the picture, and often finds none in Hangul; 13 takes it as it is.
+MODES = {"eng": 7, "kor": 13}
 SETTINGS = "-c tessedit_do_invert=0 -c preserve_interword_spaces=1 -c hocr_char_boxes=1"
 OUTPUTS = "-c tessedit_create_hocr=1 -c tessedit_create_txt=1"
+PAGE = "class='ocr_page'"
 CHARACTER = re.compile(r"x_bboxes (\d+) \d+ (\d+) \d+; x_conf ([\d.e+-]+)'>([^<]*)")
 CONFIDENCE_HALF_LIFE = 4  # Tesseract rates noise at about 90 and clean print above 99
 
@@ -43,20 +45,23 @@ def read_lines(strips: Sequence[Grey], language: Language) -> list[list[Glyph]]:
         first, *others = map(Image.fromarray, strips)
         first.save(folder / "lines.tif", save_all=True, append_images=others)
         _run(folder / "lines.tif", folder / "read", language)
-        texts = (folder / "read.txt").read_text("utf-8").split("\f")
-        layouts = (folder / "read.hocr").read_text("utf-8").split("class='ocr_page'")[1:]
+        texts, layouts = _written(folder / "read.txt").split("\f"), _written(folder / "read.hocr").split(PAGE)[1:]
     if len(layouts) != len(strips):
         raise Unavailable("ocr_failed", f"Tesseract stopped before the end of the page. {HOW_TO_INSTALL}")
     return [_glyphs(text, layout, strip) for text, layout, strip in zip(texts, layouts, strips, strict=False)]
 
 
+def _written(path: Path) -> str:
+    return path.read_text("utf-8") if path.exists() else ""
+
+
 def _run(lines: Path, output: Path, language: Language) -> None:
     from pytesseract import pytesseract
 
-    program, options = _locate(language)
+    program, options = locate(language)
     os.environ["OMP_THREAD_LIMIT"] = "1"  # its threads cost five times the CPU and gain nothing
     pytesseract.tesseract_cmd = program
-    config = f"{options} --psm {RAW_LINE} {SETTINGS} {OUTPUTS}"
+    config = f"{options} --psm {MODES[language]} {SETTINGS} {OUTPUTS}"
     try:
         pytesseract.run_tesseract(str(lines), str(output), "", language, config, timeout=TIMEOUT_SECONDS)
     except (RuntimeError, OSError) as error:
@@ -64,7 +69,7 @@ def _run(lines: Path, output: Path, language: Language) -> None:
 
 
 @cache
-def _locate(language: Language) -> tuple[str, str]:
+def locate(language: Language) -> tuple[str, str]:
     """The program, and the options that point it at its languages."""
     installed = shutil.which("tesseract")
     if installed and language in _languages(installed):

@@ -14,11 +14,11 @@ SKIP_COST = 0.7
 # RapidOCR's vote, against 1 for all of Tesseract's readings together. It takes strokes of Hangul for a letter or
 # two, so it counts by how many sure neighbours a character has.
 RAPID_WEIGHTS = (0.3, 0.75, 4.0)
-SYLLABLE_BONUS = 1.6  # Tesseract splits 이 into 0 and 1 more often than it joins them
+SYLLABLE_BONUS = 2.0  # Tesseract splits 이 into 0 and 1 more often than it joins them
 STROKES = "H|"  # what it makes of the vowels ㅐ and ㅣ
 TESSERACT_SIGNS = set("0123456789()[]:.,-/*%@&+ ")
 LABEL_END = re.compile(r"[가-힣] ?[:\]]")
-STRAY = re.compile(r"(?<=[가-힣])H(?![\x21-\x7e])|(?<=[.,])[.,](?=\d)")
+STRAY = re.compile(r"(?<=[가-힣])[H.](?![\x21-\x7e가-힣])|(?<=[.,])[.,](?=\d)")
 
 
 def is_syllable(text: str) -> bool:

@@ -1,0 +1,73 @@
+import pytest
+
+from services.errors import Unavailable
+from services.ocr import tesseract
+from services.ocr.hangul.voting import vote
+from services.ocr.recognition import Glyph, text_of
+from tests.documents import scan
+from tests.documents.korean import tax_invoice_pdf
+from tests.documents.pictures import recognised, till_scan
+
+SLIP = (
+    ("상호: 달빛서점",),
+    ("거래일시: 2026-03-17",),
+    ("부   가   세", "400"),
+    ("합          계", "4,400"),
+    ("받은금액", "5,000"),
+)
+
+
+def rows_of(page):
+    rows = []
+    for word in sorted(page.words, key=lambda word: word.y0 + word.y1):
+        if not rows or (word.y0 + word.y1) / 2 > rows[-1][0].y1:
+            rows.append([])
+        rows[-1].append(word)
+    return ["".join(word.text for word in sorted(row, key=lambda word: word.x0)) for row in rows]
+
+
+def test_an_upside_down_korean_slip_is_read_with_no_setting():
+    _, page = recognised(till_scan(SLIP, turn=180))
+    assert rows_of(page) == ["".join(line).replace(" ", "") for line in SLIP]
+
+
+def test_a_skewed_form_is_read_between_its_ruled_lines():
+    _, page = recognised(scan(tax_invoice_pdf(), format="JPEG", dpi=170, skew=1.5, noise=20))
+    text = " ".join(rows_of(page))
+    for printed in ("전자세금계산서", "20260317-41000027-7c30a915", "214-87-40937", "(주)가온누리상사", "693,000"):
+        assert printed in text
+    assert "작성일자공급가액세액" in text
+
+
+def test_without_tesseract_a_korean_page_says_how_to_install_it(no_tesseract):
+    with pytest.raises(Unavailable, match="apt install tesseract-ocr tesseract-ocr-kor"):
+        recognised(till_scan(SLIP))
+
+
+@pytest.mark.parametrize("script", ["kill -SEGV $$", "while :; do :; done", "exit 0"], ids=["crash", "hang", "silence"])
+def test_a_tesseract_that_fails_raises(script, install_tesseract, monkeypatch):
+    install_tesseract(script)
+    monkeypatch.setattr(tesseract, "TIMEOUT_SECONDS", 0.5)
+    with pytest.raises(Unavailable, match="Tesseract"):
+        recognised(till_scan(SLIP))
+
+
+def reading(text, score=0.95):
+    """Evenly spaced characters. `_` leaves a place empty."""
+    return [Glyph(letter, (place + 0.5) / len(text), score) for place, letter in enumerate(text) if letter != "_"]
+
+
+@pytest.mark.parametrize(
+    ("rapid", "by_tesseract", "expected"),
+    [
+        ("合_:48,500", ["합계:46,500", "합계:46,500"], "합계: 48,500"),
+        ("__:512,000", ["합계:_12,000", "합계:_12,000"], "합계: 512,000"),
+        ("___2026-03_", ["매출일2026-035", "매출일2026-035"], "매출일2026-03"),
+        ("0__", ["이마을", "0마을"], "이마을"),
+        ("____", ["받은금액", "받은금액", "받을금액"], "받은금액"),
+        ("____", ["공급가맥", "공급가맥"], "공급가액"),
+    ],
+)
+def test_the_vote_takes_hangul_from_tesseract_and_numbers_from_rapidocr(rapid, by_tesseract, expected):
+    glyphs = vote(reading(rapid, 0.99), [reading(text) for text in by_tesseract], aspect=0.6 * len(rapid))
+    assert text_of(glyphs) == expected
