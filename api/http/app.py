@@ -7,20 +7,31 @@ from typing import Any
 
 from fastapi import FastAPI
 from mcp.server.fastmcp.server import StreamableHTTPASGIApp
+from starlette.datastructures import Headers
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from api.http import documents, policy
 from api.http.auth import MCP_PATHS, RequireKey
-from api.http.errors import ErrorBody, handle_errors
+from api.http.errors import ErrorBody, error_response, handle_errors
 from api.http.threads import runs, threads
 from graph.engine import Engine
+from services.documents.intake import too_large
 from services.domain.limits import MAX_FILE_BYTES
 from tools_server.transports import http_sessions
 
-FORM_OVERHEAD_BYTES = 64 * 1024
+MAX_BODY_BYTES = MAX_FILE_BYTES + 64 * 1024  # room for the form around the file
 
 
 class _Service(FastAPI):
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Starlette would turn away a body that declares itself too large without naming the limit."""
+        declared = Headers(scope=scope).get("content-length", "") if scope["type"] == "http" else ""
+        if declared.isdecimal() and int(declared) > MAX_BODY_BYTES:
+            await error_response(too_large())(scope, receive, send)
+        else:
+            await super().__call__(scope, receive, send)
+
     def openapi(self) -> dict[str, Any]:
         description = super().openapi()
         description["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
@@ -42,7 +53,7 @@ def create_app(engine: Engine) -> FastAPI:
         docs_url=None,  # both documentation pages load their scripts from a CDN
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-        max_body_size=MAX_FILE_BYTES + FORM_OVERHEAD_BYTES,
+        max_body_size=MAX_BODY_BYTES,
         responses={"4XX": {"model": ErrorBody}, "503": {"model": ErrorBody}},
     )
     app.state.engine = engine

@@ -56,7 +56,7 @@ def test_the_original_comes_back_as_a_download(submitter):
     ("data", "status", "words"),
     [
         (lambda: b"", 422, "empty"),
-        (lambda: b"%PDF-1.7 and then nothing", 422, "PDF"),
+        (lambda: b"%PDF-1.7 and then nothing", 422, "damaged"),
         (lambda: bytes(MAX_FILE_BYTES + 1), 413, "50 MB"),
         (lambda: bytes(2 * MAX_FILE_BYTES), 413, "50 MB"),
     ],
