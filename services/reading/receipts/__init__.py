@@ -1,0 +1,47 @@
+"""Till receipts: one narrow column, the shop on top, one amount a row, and a payment that proves the total."""
+
+from services.domain.analysis import Analysis
+from services.domain.hints import Hints
+from services.reading.countries import countries_of
+from services.reading.currency import read_currency
+from services.reading.page.codes import codes_of
+from services.reading.page.document import Document
+from services.reading.receipts.amounts import fields_of, tax_lines_of
+from services.reading.receipts.dates import read_date
+from services.reading.receipts.entries import entries_of
+from services.reading.receipts.items import items_of
+from services.reading.receipts.kind import receipt_confidence
+from services.reading.receipts.shop import read_shop
+from services.reading.receipts.total import settle
+from services.reading.references import read_number
+
+_AS_GENERALLY_READ = ("vendor_tax_id", "buyer_tax_id", "iban", "bank_account")
+
+
+def read_receipt(document: Document, general: Analysis, hints: Hints) -> Analysis | None:
+    confidence = receipt_confidence(document, general)
+    if confidence is None:
+        return None
+    entries = entries_of(document)
+    bill = settle(document, entries)
+    countries = countries_of(document)
+    date = read_date(document, countries, hints.conventions.date_order)
+    found = {
+        "invoice_number": read_number(document, codes_of(document), "receipt", None),
+        **date.fields,
+        "vendor_name": read_shop(document, hints.company) or general.fields.get("vendor_name"),
+        "currency": read_currency(document, bill.total.amount if bill else None, countries),
+        **(fields_of(bill) if bill else {}),
+        **{name: general.fields.get(name) for name in _AS_GENERALLY_READ},
+    }
+    return Analysis(
+        document_type="receipt",
+        confidence=0.0,
+        type_confidence=confidence,
+        fields={name: field for name, field in found.items() if field},
+        line_items=items_of(document, bill.purchases) if bill else [],
+        tax_lines=tax_lines_of(bill) if bill else [],
+        language=general.language,
+        conventions=general.conventions.model_copy(update={"date_order": date.order}),
+        findings=date.findings,
+    )

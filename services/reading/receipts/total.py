@@ -1,0 +1,127 @@
+"""The amount that was paid: the one that labels, sums and the payment agree on."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from services.reading.page.document import Document
+from services.reading.receipts.entries import PLAIN, VAGUE, Entry
+from services.reading.receipts.proofs import Addition, Payment, additions, payments, purchases_making, summary_of
+from services.reading.totals.figures import TaxRow, figures_of, is_tax_on
+
+MOST_CANDIDATES = 24
+CASH_ROUNDING = Decimal("0.05")
+PROVEN, LABELLED, DOUBTFUL, CONTRADICTED = 0.96, 0.85, 0.65, 0.5
+SAFE_MARGIN = 0.45
+
+
+@dataclass
+class Bill:
+    total: Entry
+    mentions: list[Entry]
+    """Every row with this amount."""
+    addition: Addition | None
+    payment: Payment | None
+    summary: list[TaxRow]
+    included_tax: Entry | None
+    purchases: list[Entry]
+    rivals: list["Bill"] = field(default_factory=list)
+    confidence: float = 0.0
+
+    @property
+    def label(self) -> float:
+        return self.total.as_total
+
+    @property
+    def proof(self) -> float:
+        """About 1 for each piece of arithmetic, and half as much for the same amount printed again."""
+        paid = 0.0
+        if self.payment and self.payment.change and self.payment.change.value:
+            paid = 1.2
+        elif self.payment:
+            paid = 0.8 if any(entry is not self.total for entry in self.payment.tendered) else 0
+        repeated = sum(entry.role in ("total", "subtotal") for entry in self.mentions) > 1
+        taxed = 0.7 if self.summary else 0.3 * bool(self.included_tax)
+        return paid + bool(self.addition) + taxed + 0.4 * repeated + 0.5 * bool(self.purchases)
+
+    @property
+    def merit(self) -> float:
+        return 1.5 * self.label + self.proof
+
+
+def settle(document: Document, entries: list[Entry]) -> Bill | None:
+    _, tax_rows = figures_of(document)
+    rates = {amount.value for amounts in document.amounts.values() for amount in amounts if amount.printed.percent}
+    paid = payments(entries)
+    labelled = sorted((entry for entry in entries if entry.as_total and entry.value), key=lambda entry: entry.as_total)
+    best_rows = {entry.value: entry for entry in labelled[-MOST_CANDIDATES:]}
+    bills = [_weigh(entry, entries, paid, tax_rows, rates) for entry in best_rows.values()]
+    passed = {value for bill in bills for value in _on_the_way_to(bill, entries)}
+    bills = sorted((bill for bill in bills if bill.total.value not in passed), key=lambda bill: -bill.merit)
+    if not bills:
+        return None
+    best, *best.rivals = bills
+    best.confidence = _confidence(best, paid, entries)
+    return best
+
+
+def _weigh(total: Entry, entries: list[Entry], paid: list[Payment], rows: list[TaxRow], rates: set[Decimal]) -> Bill:
+    value = total.value
+    mentions = [entry for entry in entries if entry.value == value]
+    sums = [addition for entry in mentions[-4:] if entry.as_total for addition in additions(entry, entries)]
+    addition = max(
+        sums, key=lambda each: (any(step.entry.role == "tax" for step in each.steps), -len(each.steps)), default=None
+    )
+    starts = [value, *(each.start.value for each in sums)]
+    purchases = next(filter(None, (purchases_making(start, entries) for start in starts)), [])
+    taxes = (entry for entry in entries if entry.role == "tax" and 0 < entry.value < value)
+    return Bill(
+        total,
+        mentions,
+        addition,
+        payment=next((payment for payment in paid if payment.value == value), None),
+        summary=summary_of(value, rows, {entry.value for entry in entries if entry.role == "rounding"}),
+        included_tax=next(
+            (tax for tax in taxes if any(is_tax_on(value - tax.value, tax.value, r) for r in rates)), None
+        ),
+        purchases=[] if purchases == [total] else purchases,
+    )
+
+
+def _on_the_way_to(bill: Bill, entries: list[Entry]) -> set[Decimal]:
+    """Sums that the receipt itself goes on from. A tip that is only suggested leads nowhere."""
+    if bill.label < VAGUE and not bill.payment:
+        return set()
+    rows = [entry for entry in bill.mentions[-4:] if entry.as_total]
+    return {addition.start.value for row in rows for addition in additions(row, entries)} - {bill.total.value}
+
+
+def _confidence(bill: Bill, paid: list[Payment], entries: list[Entry]) -> float:
+    if _is_contradicted(bill, paid, entries):
+        return CONTRADICTED
+    if bill.rivals and bill.merit - bill.rivals[0].merit < SAFE_MARGIN:
+        return DOUBTFUL
+    if bill.proof >= (0.7 if bill.label >= PLAIN else 1.2):
+        return PROVEN
+    certainty = max(entry.certainty for entry in bill.mentions)
+    return min(certainty, LABELLED if bill.label >= PLAIN else DOUBTFUL)
+
+
+def _is_contradicted(bill: Bill, paid: list[Payment], entries: list[Entry]) -> bool:
+    total = bill.total
+    if total.amount.value < 0 and total.role != "paid":
+        return True
+    if bill.payment:
+        return False
+    later = entries[entries.index(bill.mentions[0]) + 1 :]
+    if any(entry.role in ("tip", "rounding") and entry.value for entry in later) and not bill.addition:
+        return True
+    if any(entry.role == "total" and entry.as_total >= PLAIN and entry.value > total.value for entry in later):
+        return True
+    if any(rival.payment and rival.label >= VAGUE and rival.proof > 1 for rival in bill.rivals):
+        return True
+    clear = [
+        payment
+        for payment in paid
+        if payment.change and all(entry.certainty > 0.9 for entry in (*payment.tendered, payment.change))
+    ]
+    return bool(clear) and all(abs(payment.value - total.value) > CASH_ROUNDING for payment in clear)
