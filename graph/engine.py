@@ -7,12 +7,12 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from langgraph.graph.state import CompiledStateGraph
 
 from graph.document import nodes
 from graph.document.builder import build_document_graph
 from graph.gateway import Gateway
+from graph.saver import StepSaver
 from graph.sessions import ToolSession, connect_remote
 from services.access.callers import DEFAULT_WORKSPACE, Caller
 from services.backend import Backend, open_backend
@@ -36,7 +36,7 @@ class Assistant:
     """Before one of these, a run moves to the OCR lane."""
 
     def on(self, connection: Connection) -> Graph:
-        return self.graph.copy({"checkpointer": AsyncPostgresSaver(connection)})
+        return self.graph.copy({"checkpointer": StepSaver(connection)})
 
 
 @dataclass(frozen=True)
