@@ -11,7 +11,7 @@ from services.db.pool import Queries
 from services.documents import jobs
 from services.documents.contents import load_content
 from services.documents.store import Document
-from services.documents.terms import index_terms
+from services.documents.terms import field_terms, index_terms
 from services.domain.analysis import Analysis
 from services.domain.pages import Region
 from services.errors import Conflict, NotFound, Unavailable
@@ -55,7 +55,9 @@ async def add_version(
                WHERE id = %(id)s AND version IS NOT DISTINCT FROM %(version)s AND lease IS NOT DISTINCT FROM %(lease)s
                RETURNING id, version
            ), indexed AS (
-               UPDATE search_terms SET terms = terms || array_to_tsvector(string_to_array(%(terms)s, ' '))
+               UPDATE search_terms SET terms = terms || array_to_tsvector(string_to_array(%(terms)s, ' ')),
+                      field_terms = array_to_tsvector(string_to_array(%(field_terms)s, ' ')),
+                      issue_date = %(issue_date)s::date, total = %(total)s::numeric
                WHERE document_id = (SELECT id FROM moved)
            )
            INSERT INTO analyses (document_id, version, analysis, doubts, author)
@@ -67,6 +69,9 @@ async def add_version(
         doubts=Jsonb(doubts),
         author=caller.actor,
         terms=" ".join(terms or index_terms(analysis.values().values())),
+        field_terms=" ".join(field_terms(analysis)),
+        issue_date=analysis.value("issue_date"),
+        total=analysis.value("total"),
     )
     if row is None:
         raise Unavailable("document_changed", "The document changed while it was being read. Try again.")

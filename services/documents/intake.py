@@ -113,9 +113,10 @@ async def _insert(db: Queries, row: _Row) -> UUID:
                INSERT INTO documents (id, workspace, sha256, filename, size, parent_id, media_type, error, status)
                VALUES (%(id)s, %(workspace)s, %(sha256)s, %(filename)s, %(size)s, %(parent_id)s, %(media_type)s,
                        %(error)s, %(status)s)
-               ON CONFLICT (workspace, sha256) DO UPDATE SET size = excluded.size RETURNING id
+               ON CONFLICT (workspace, sha256) DO UPDATE SET size = excluded.size RETURNING id, seq
            ), indexed AS (
-               INSERT INTO search_terms SELECT id, array_to_tsvector(string_to_array(%(terms)s, ' ')) FROM document
+               INSERT INTO search_terms (document_id, workspace, seq, terms)
+               SELECT id, %(workspace)s, seq, array_to_tsvector(string_to_array(%(terms)s, ' ')) FROM document
                ON CONFLICT DO NOTHING
            )
            SELECT id FROM document""",

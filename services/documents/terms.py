@@ -4,8 +4,16 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+from services.domain.analysis import Analysis
+
 LONGEST_TERM = 40
 MAX_TERM_BYTES = 400_000
+SHORTEST_PREFIX = 3
+"""In bytes, so one Korean syllable is enough. Anything shorter begins too many terms, and must match one whole."""
+VENDOR, NUMBER = "v:", "n:"
+"""Marks that keep the terms of two fields apart in one column."""
+
+_MARKED_FIELDS = {"vendor_name": VENDOR, "vendor_tax_id": VENDOR, "invoice_number": NUMBER}
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _TOKEN = re.compile(rf"(?P<unspaced>[{_UNSPACED}]+)|(?P<number>\d+(?:[-.,/'’]\d+)*)|[^\W\d_{_UNSPACED}]+")
@@ -24,9 +32,14 @@ def index_terms(texts: Iterable[str]) -> list[str]:
     return terms
 
 
-def as_tsquery(query: str) -> str:
+def field_terms(analysis: Analysis) -> list[str]:
+    return [mark + term for name, mark in _MARKED_FIELDS.items() for term in index_terms([analysis.value(name) or ""])]
+
+
+def as_tsquery(query: str, mark: str = "") -> str:
     """Every term must begin some term of the document. Terms hold letters and digits only, so none needs escaping."""
-    return " & ".join(f"'{term}':*" for term in dict.fromkeys(_terms(query, with_parts=False)))
+    terms = dict.fromkeys(_terms(query, with_parts=False))
+    return " & ".join(f"'{mark}{term}'{':*' if len(term.encode()) >= SHORTEST_PREFIX else ''}" for term in terms)
 
 
 def _terms(text: str, *, with_parts: bool) -> Iterator[str]:
