@@ -39,6 +39,9 @@ def correct(
             _apply(corrected, name, corrections[name])
         except Invalid as error:
             raise Invalid("invalid_correction", f"{name}: {error.message}") from error
+    if "total" in corrections and "amount_due" not in corrections and _all_is_due(analysis):
+        corrections = {**corrections, "amount_due": corrections["total"]}
+        _apply(corrected, "amount_due", corrections["total"])
     corrected.findings = [finding for finding in analysis.findings if finding.field not in corrections]
     corrected.summary = reading.summarise(corrected)
     corrected.confidence = reading.overall_confidence(corrected)
@@ -46,11 +49,17 @@ def correct(
     return corrected, [change for change in changes if change.before != change.after]
 
 
+def _all_is_due(analysis: Analysis) -> bool:
+    """Then the amount due is the total once more, and a correction of the one holds for the other."""
+    return "amount_due" in analysis.fields and analysis.value("amount_due") == analysis.value("total")
+
+
 def _apply(analysis: Analysis, name: str, typed: Typed | list[TypedLineItem]) -> None:
     if name == "line_items":
         if not isinstance(typed, list | None):
             raise _invalid("give the whole list of items.")
-        analysis.line_items = [_line_item(item, analysis.conventions) for item in typed or ()]
+        stored = {number for item in analysis.line_items for number in (item.quantity, item.unit_price, item.amount)}
+        analysis.line_items = [_line_item(item, analysis.conventions, stored) for item in typed or ()]
     elif isinstance(typed, list):
         raise _invalid("give one value, not a list.")
     elif name == "document_type":
@@ -73,9 +82,13 @@ def _human_value(value: str, before: FieldValue | None) -> FieldValue:
     return FieldValue(value=value, confidence=1.0, source="human", evidence=evidence)
 
 
-def _line_item(item: TypedLineItem, conventions: Conventions) -> LineItem:
+def _line_item(item: TypedLineItem, conventions: Conventions, untouched: set[str | None]) -> LineItem:
+    """A number that is sent back as we stored it stays: `1.250` would be ambiguous on a page with decimal commas."""
     numbers = item.model_dump(exclude={"description", "evidence"})
-    stored = {name: _stored_form("amount", typed, conventions) for name, typed in numbers.items()}
+    stored = {
+        name: typed if typed in untouched else _stored_form("amount", typed, conventions)
+        for name, typed in numbers.items()
+    }
     return LineItem(description=item.description or "", evidence=item.evidence, **stored)
 
 
