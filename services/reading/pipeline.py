@@ -8,6 +8,7 @@ from services.domain.pages import Content
 from services.reading.boundaries import Part, split
 from services.reading.contradictions import hidden_text, xml_mismatches
 from services.reading.general import read_layout
+from services.reading.korean import read_korean
 from services.reading.page.document import Document
 from services.reading.receipts import read_receipt
 from services.reading.summary import summarise
@@ -15,7 +16,7 @@ from services.reading.summary import summarise
 Specialist = Callable[[Document, Analysis, Hints], Analysis | None]
 """Gets the general reading and returns a better one, or None if the document is not of its kind."""
 
-SPECIALISTS: tuple[Specialist, ...] = (read_receipt,)
+SPECIALISTS: tuple[Specialist, ...] = (read_korean, read_receipt)
 """Tried in order; the first to answer wins."""
 
 MIN_OPTIONAL_CONFIDENCE = 0.8

@@ -1,0 +1,139 @@
+"""The item table, by its column headings. A till roll puts an item's name on one line and its figures on the next."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from services.domain.analysis import LineItem
+from services.reading.korean.form import Form, Piece, piece_of
+from services.reading.korean.won import amounts_in
+from services.reading.page.layout import Line
+from services.reading.page.spans import evidence_of
+
+FIGURE_COLUMNS = ("quantity", "price", "amount", "net", "tax", "discount", "sum", "total")
+SUMS = ("sum", "total", "payable", "net", "taxable", "exempt", "tax", "arrears", "tendered")
+TOKEN = re.compile(r"\S+")
+COUNT = re.compile(r"(-?\d[\d,]*(?:\.\d+)?)(?:[가-힣]{1,2}|ea|box|set|kg)?", re.IGNORECASE)
+ROW_MARK = re.compile(r"[\d*#./-]+")
+"""A row's number, date or bar code."""
+MOST_LINES_WITHOUT_FIGURES = 6
+
+
+@dataclass
+class Row:
+    line: Line
+    name: list[str]
+    amount: int
+    quantity: Decimal | None
+    price: int | None
+    tax: int | None
+
+    def item(self, sign: int) -> LineItem:
+        words = [word for phrase in self.line.phrases for word in phrase.words]
+        quantity, price = self.quantity, self.price
+        if price and price < 0:
+            price *= sign
+        elif quantity:
+            quantity *= sign
+        return LineItem(
+            description=" ".join(self.name),
+            quantity=None if quantity is None else f"{quantity:f}",
+            unit_price=None if price is None else str(price),
+            amount=str(self.amount * sign),
+            evidence=evidence_of(self.line.text, words, self.line),
+        )
+
+
+@dataclass
+class Table:
+    rows: list[Row] = field(default_factory=list)
+    lines: set[Line] = field(default_factory=set)
+    """Those of the headings and the rows, which hold no sums."""
+
+    @property
+    def amount(self) -> int:
+        return sum(row.amount for row in self.rows)
+
+    @property
+    def tax(self) -> int:
+        return sum(row.tax or 0 for row in self.rows)
+
+
+def read_table(form: Form) -> Table:
+    """Headings that come again continue the table on a new page, unless the rows come again too: that is a copy."""
+    table, seen = Table(), set()
+    for line, pieces in form.rows.items():
+        columns = [piece for piece in pieces if piece.role not in (None, "remark", "tax_extra")]
+        if _are_headings(columns) and not amounts_in([piece for piece in pieces if not piece.role]):
+            rows = list(_rows(form, line, columns))
+            table.lines |= {line, *(row.line for row in rows)}
+            if (texts := tuple(row.line.text for row in rows)) not in seen:
+                seen.add(texts)
+                table.rows += rows
+    return table
+
+
+def _are_headings(columns: list[Piece]) -> bool:
+    found = {column.role for column in columns}
+    return bool(found & {"description", "quantity", "price"}) and bool(found & {"amount", "net", "total", "sum"})
+
+
+def _rows(form: Form, heading: Line, columns: list[Piece]) -> Iterator[Row]:
+    waiting: list[str] = []
+    idle = 0
+    for line in heading.siblings[heading.index + 1 :]:
+        pieces = form.rows.get(line, [])
+        if _ends_the_table(pieces) or idle > MOST_LINES_WITHOUT_FIGURES:
+            return
+        name, figures = _cells(line, columns)
+        amount = next((figures[role] for role in ("net", "amount", "total", "sum") if role in figures), None)
+        if amount is None or not (name or waiting or "price" in figures):
+            waiting, idle = name, idle + bool(name)
+            continue
+        price, tax = figures.get("price"), figures.get("tax")
+        if amount or name:
+            yield Row(
+                line, name or waiting, int(amount), figures.get("quantity"), price and int(price), tax and int(tax)
+            )
+        waiting, idle = [], 0
+
+
+def _ends_the_table(pieces: list[Piece]) -> bool:
+    labels = [piece for piece in pieces if piece.role]
+    texts = [piece for piece in pieces if not piece.role and re.search("[가-힣A-Za-z]{2}", piece.text)]
+    starts_with_a_sum = bool(labels) and labels[0].role in SUMS and not (texts and texts[0].x0 < labels[0].x0)
+    goes_on_as_a_name = bool(labels and texts) and texts[0].span.phrase is labels[0].span.phrase
+    return (starts_with_a_sum and not goes_on_as_a_name) or _are_headings(labels)
+
+
+def _cells(line: Line, columns: list[Piece]) -> tuple[list[str], dict[str, Decimal]]:
+    named = next((column for column in columns if column.role == "description"), None)
+    later = [column for column in columns if column.x0 > named.x0] if named else columns
+    first_figures = next((column for column in later if column.role in FIGURE_COLUMNS), columns[-1])
+    name: list[str] = []
+    figures: dict[str, Decimal] = {}
+    for phrase in line.phrases:
+        for found in TOKEN.finditer(phrase.text):
+            token = piece_of(phrase, *found.span())
+            column = min(columns, key=lambda column: _distance(token, column))
+            value = _figure(token, column)
+            in_name = phrase.x0 < (later[0] if later else first_figures).x0 - token.size
+            if value is not None and column.role in FIGURE_COLUMNS and not (in_name and _distance(token, column) > 0):
+                figures[column.role] = value
+            elif in_name and (name or not ROW_MARK.fullmatch(token.text)) and token.x0 < first_figures.x1:
+                name.append(token.text)
+    return name, figures
+
+
+def _figure(token: Piece, column: Piece) -> Decimal | None:
+    if column.role == "quantity":
+        count = COUNT.fullmatch(token.text)
+        return Decimal(count[1].replace(",", "")) if count else None
+    amounts = amounts_in([token])
+    return Decimal(amounts[0].value) if amounts and len(amounts[0].piece.text) >= len(token.text) - 1 else None
+
+
+def _distance(token: Piece, column: Piece) -> float:
+    """Negative where they overlap. Figures are set to the right of their cell, so the heading to the left is nearer."""
+    return max(column.x0 - token.x1, (token.x0 - column.x1) / 3)

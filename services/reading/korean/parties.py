@@ -1,0 +1,206 @@
+"""Vendor (공급자) and buyer (공급받는자). Both have the same labels, under a heading that often runs down the side."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from services.domain.analysis import FieldValue
+from services.domain.policy import Company
+from services.reading.korean.form import HANGUL, Form, Piece, piece_of
+from services.reading.korean.items import Table
+from services.reading.page.candidates import Candidate, decide
+from services.values.identifiers import same_tax_id, tax_id_is_valid
+from services.values.names import LEGAL_FORM, name_key
+
+Side = Literal["vendor", "buyer", "other"]
+
+SIDES: dict[str | None, Side] = {"seller": "vendor", "buyer": "buyer", "third_party": "other"}
+TAX_ID = re.compile(r"(?<![\d-])(\d{3}) ?[-–] ?(\d\d) ?[-–] ?(\d{5})(?![\d-])")
+BARE_TAX_ID = re.compile(r"(?<![\d-])(\d{3}) ?(\d\d) ?(\d{5})(?![\d-])")
+AFTER_A_NAME = re.compile(r" ?(?:\(?(?:인|직인|서명)\)|\(?\d{2,4}[-)] ?\d{2,4}-?\d{4}| / |/ ?\d|\(인$).*")
+ADDRESS = re.compile(
+    r"[가-힣]+[시도군구] [가-힣]+[시군구읍면동로길]\b|[가-힣\d]+[로길동] ?\d+|^(서울|경기|부산|인천|대구|대전) "
+)
+SENTENCE = re.compile(r"니다|세요|시오|십시|감사|교환|환불|지참|www|http|@")
+SHOP_ENDING = re.compile(r"[가-힣]{2}(점|마트|식당|약국|의원|병원|상회|상사|주유소|주차장|카페|호텔)\)?$")
+STACKED = "공급받는자"
+HEAD_LINES = 8
+HEADED, PLACED, PROMINENT, GUESSED = 0.95, 0.88, 0.84, 0.55
+SAFE_LEAD = 1.3
+
+
+class Heading(NamedTuple):
+    side: Side
+    page: int
+    x: float
+    top: float
+    bottom: float
+
+
+class Mention(NamedTuple):
+    value: str
+    piece: Piece
+    side: Side | None = None
+    score: float = HEADED
+
+
+def read_parties(form: Form, table: Table, company: Company, kind: str) -> dict[str, FieldValue]:
+    """`kind` is the role of the document's title."""
+    headings = [*_written_headings(form), *_stacked_headings(form)]
+    own = {name_key(name) for name in company.names}
+    names = [
+        each._replace(side=each.side or ("buyer" if name_key(each.value) in own else None)) for each in _names(form)
+    ]
+    names = _place(names, headings, kind)
+    if not any(name.side == "vendor" for name in names):
+        taken = own | {name_key(name.value) for name in names}
+        names += [each for each in _unlabelled_vendors(form, table, kind) if name_key(each.value) not in taken]
+    ids = [
+        each._replace(side="buyer")
+        if any(same_tax_id(each.value, number) for number in company.tax_ids) and not headings
+        else each
+        for each in _tax_ids(form)
+    ]
+    fields = {}
+    for suffix, mentions in (("name", names), ("tax_id", _place(ids, headings, kind))):
+        for side in ("vendor", "buyer"):
+            if best := decide(
+                [Candidate(each.value, each.piece.span, each.score) for each in mentions if each.side == side]
+            ):
+                fields[f"{side}_{suffix}"] = _checked(best, mentions) if suffix == "tax_id" else best
+    return fields
+
+
+def _checked(number: FieldValue, mentions: list[Mention]) -> FieldValue:
+    """The check digit has the last word on what OCR read."""
+    if number.source == "ocr" and not number.alternatives:
+        score = max(each.score for each in mentions if each.value == number.value)
+        number.confidence = score if tax_id_is_valid(number.value) else min(number.confidence, GUESSED)
+    return number
+
+
+def _written_headings(form: Form) -> Iterator[Heading]:
+    for label in form.labels("seller", "buyer", "third_party"):
+        if label.plain or form.scanned:
+            yield Heading(SIDES[label.role], label.line.page.number, label.x0, label.y, label.y)
+
+
+def _stacked_headings(form: Form) -> Iterator[Heading]:
+    """One syllable to a line. OCR loses some, but only 공급받는자 has 받 and 는."""
+    letters = [
+        (phrase.line.page.number, word)
+        for phrase in form.document.phrases
+        for word in phrase.words
+        if len(word.text) == 1 and word.text in STACKED
+    ]
+    while letters:
+        page, first = letters[0]
+        size = first.y1 - first.y0
+        stack = [
+            word
+            for at, word in letters
+            if at == page and abs(word.x0 - first.x0) < size / 2 and word.y0 - first.y0 < 12 * size
+        ]
+        letters = [(at, word) for at, word in letters if at != page or word not in stack]
+        spelled = "".join(letter for letter, _ in groupby(word.text for word in stack))
+        if len(spelled) > 1 and (spelled in "공급자" or spelled == "공자" or {"받", "는"} & set(spelled)):
+            side: Side = "buyer" if {"받", "는"} & set(spelled) else "vendor"
+            yield Heading(side, page, first.x0, first.y0 - 3 * size, stack[-1].y1)
+
+
+def _names(form: Form) -> Iterator[Mention]:
+    for label in form.labels("name", "shop", "seller", "buyer"):
+        values = [piece for piece in form.beside(label) if len(piece.text) > 1]
+        if not values and label.role != "name":
+            values = [piece for piece in form.under(label) if LEGAL_FORM.search(piece.text)]
+        if values and (label.plain or form.scanned) and (name := _as_name(values[0])):
+            yield Mention(name.text, name, "vendor" if label.role == "shop" else SIDES.get(label.role))
+    for label in form.labels("honorific"):
+        before = [piece for piece in form.rows[label.line] if piece.x0 < label.x0]
+        if before and not before[-1].role and (name := _as_name(before[-1])):
+            yield Mention(name.text, name, "buyer", PLACED)
+
+
+def _as_name(piece: Piece) -> Piece | None:
+    text = AFTER_A_NAME.sub("", TAX_ID.split(piece.text)[0]).rstrip(" ,/(")
+    if (
+        sum(map(str.isalpha, text)) < 2
+        or SENTENCE.search(text)
+        or ADDRESS.search(text)
+        or re.search(r"\d[.,]\d{3}", text)
+    ):
+        return None
+    return piece_of(piece.span.phrase, piece.span.start, piece.span.start + len(text))
+
+
+def _unlabelled_vendors(form: Form, table: Table, kind: str) -> Iterator[Mention]:
+    """A till roll starts with the shop's name. A letter has it in its head, or signs with it."""
+    for piece in form.texts:
+        row = form.rows[piece.line]
+        follows_a_label = any(other.role not in (None, "receipt", "remark") and other.x0 < piece.x0 for other in row)
+        if piece.line in table.lines or follows_a_label or not (name := _as_name(piece)):
+            continue
+        at_the_head = piece.line.index < HEAD_LINES and not any(line.index < piece.line.index for line in table.lines)
+        if LEGAL_FORM.search(name.text) or (at_the_head and SHOP_ENDING.search(name.text)):
+            yield Mention(name.text, name, "vendor", PROMINENT if at_the_head or kind != "receipt" else GUESSED)
+        elif at_the_head:
+            korean = len(HANGUL.findall(name.text)) > 1
+            yield Mention(name.text, name, "vendor", GUESSED + 0.1 * korean - 0.03 * piece.line.index)
+
+
+def _tax_ids(form: Form) -> Iterator[Mention]:
+    labelled = {piece for label in form.labels("tax_id") for piece in form.beside(label)[:1]}
+    for piece in form.texts:
+        for found in (TAX_ID.search(piece.text), piece in labelled and BARE_TAX_ID.search(piece.text)):
+            number = "-".join(found.groups()) if found else ""
+            if found and (piece in labelled or tax_id_is_valid(number)):
+                start = piece.span.start
+                yield Mention(number, piece_of(piece.span.phrase, start + found.start(), start + found.end()))
+                break
+
+
+def _place(mentions: list[Mention], headings: list[Heading], kind: str) -> list[Mention]:
+    """Gives each mention a side: by its heading, else by where the law or custom puts the vendor."""
+    placed = [each for each in mentions if each.side]
+    open_ = [each for each in mentions if not each.side]
+    values = list(dict.fromkeys(each.value for each in open_))
+    if kind == "tax_invoice" and len(values) == 2 and (pair := _side_by_side(open_)):
+        by_law = {pair[0].value: "vendor", pair[1].value: "buyer"}
+        if not any(heading.side == "buyer" and heading.x < pair[0].piece.x0 for heading in headings):
+            return placed + [
+                each._replace(side="vendor" if by_law[each.value] == "vendor" else "buyer") for each in open_
+            ]
+    for each in open_:
+        ranked = sorted((_remoteness(heading, each.piece), heading.side) for heading in headings)
+        ranked = [(distance, side) for distance, side in ranked if distance < float("inf")]
+        if not ranked:
+            alone = len(values) == 1 and not any(
+                other.side == "vendor" and other.value != each.value for other in placed
+            )
+            vendor_is_headed = any(heading.side == "vendor" for heading in headings) and len(values) > 1
+            placed.append(
+                each._replace(side="buyer" if vendor_is_headed else "vendor", score=PLACED if alone else GUESSED)
+            )
+            continue
+        nearest, side = ranked[0]
+        clear = all(distance > SAFE_LEAD * nearest for distance, other in ranked if other != side)
+        placed.append(each._replace(side=side, score=HEADED if clear else GUESSED))
+    return placed
+
+
+def _side_by_side(mentions: list[Mention]) -> tuple[Mention, Mention] | None:
+    left, right = sorted(mentions[:2], key=lambda each: each.piece.x0)
+    level = abs(left.piece.y - right.piece.y) < 2 * left.piece.size
+    return (left, right) if level and left.value != right.value else None
+
+
+def _remoteness(heading: Heading, piece: Piece) -> float:
+    """A heading governs what is to its right and below it. One that is centred over its block may start later."""
+    if heading.page != piece.line.page.number or piece.y < heading.top - 3 * piece.size:
+        return float("inf")
+    beside = heading.top - piece.size < piece.y < heading.bottom + piece.size
+    if heading.x > piece.x1 + (0 if beside else 6 * piece.size):
+        return float("inf")
+    down = max(piece.y - heading.bottom, 3 * (heading.top - piece.y), 0)
+    return abs(piece.x0 - heading.x) / 3 + down

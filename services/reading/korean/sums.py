@@ -1,0 +1,125 @@
+"""Total, supply value and tax. 합계 may be before or after tax, so the arithmetic decides."""
+
+from dataclasses import dataclass, field
+
+from services.domain.analysis import Alternative, FieldValue
+from services.reading.korean.figures import SMALLEST_TOTAL, TOTAL_WEIGHTS, Figures, Split
+from services.reading.korean.form import Form
+from services.reading.korean.items import Table
+from services.reading.korean.won import Won
+from services.reading.page.candidates import joint_certainty
+
+CLEAR_LABEL = 0.7
+PROOF = 0.8
+PROVEN, LABELLED, DERIVED, DOUBTFUL = 0.98, 0.88, 0.85, 0.55
+
+
+@dataclass
+class Sums:
+    fields: dict[str, FieldValue] = field(default_factory=dict)
+    sign: int = 1
+    lines_agree: bool = False
+
+
+def read_sums(form: Form, table: Table, *, is_slip: bool) -> Sums:
+    figures = Figures(form, table)
+    labelled = {value for value in figures.values(*TOTAL_WEIGHTS) if abs(value) >= SMALLEST_TOTAL}
+    unlabelled = {amount.value for amount in figures.all} if is_slip or form.scanned else set()
+    splits = {value: figures.split(value) for value in labelled | unlabelled}
+    options = [value for value, split in splits.items() if split or value in labelled]
+    # What another option is made of is no total, whatever its label says.
+    options = [value for value in options if not any(_is_part(value, other, splits, figures) for other in options)]
+    if not options:
+        return _without_a_total(figures)
+    total = max(sorted(options), key=lambda value: _support(value, splits[value], figures))
+    split = splits[total]
+    sums = Sums(sign=-1 if total < 0 else 1)
+    rivals = [value for value in sorted(labelled - {total}) if figures.weight(value) >= CLEAR_LABEL]
+    rivals = [value for value in rivals if not figures.explains(total, split, value)]
+    if split is None and not is_slip:
+        split = _as_labelled(figures, total)
+    sums.fields["total"] = _total(total, splits[total], rivals, figures, sums.sign)
+    sums.fields |= _parts(total, split, splits[total] is not None, figures, sums.sign)
+    goals = {total, total - sum(figures.values("tax")[:1]), *([split.net.value + split.exempt] if split else [])}
+    sums.lines_agree = table.amount in goals
+    return sums
+
+
+def _is_part(value: int, other: int, splits: dict[int, Split | None], figures: Figures) -> bool:
+    split = splits[other]
+    if value == other:
+        return False
+    if split and value in (split.net.value, split.tax.value) and split.tax.value:
+        return figures.weight(other) > 0 or figures.weight(value) < TOTAL_WEIGHTS["words"]
+    return figures.due(other) == value and figures.weight(other) > 0
+
+
+def _support(total: int, split: Split | None, figures: Figures) -> float:
+    discounted = any(total + abs(less) in figures.values("sum", "total") for less in figures.values("discount"))
+    return figures.weight(total) + PROOF * (bool(split) + discounted / 2) + PROOF / 2 * figures.is_confirmed(total)
+
+
+def _total(total: int, split: Split | None, rivals: list[int], figures: Figures, sign: int) -> FieldValue:
+    labelled = [amount for role in TOTAL_WEIGHTS for amount in figures.by_role[role] if amount.value == total]
+    places = [amount for amount in figures.all if amount.value == total] or labelled
+    weight, certainty = figures.weight(total), joint_certainty([amount.piece.span for amount in places])
+    if split or figures.is_confirmed(total):
+        confidence = PROVEN if weight >= CLEAR_LABEL else DERIVED if split and (weight or len(places) > 1) else DOUBTFUL
+    else:
+        confidence = min(LABELLED if weight >= CLEAR_LABEL else DOUBTFUL, certainty)
+    tax = sum(figures.values("tax")[:1]) or figures.table.tax
+    before_tax = total == figures.table.amount and figures.table.tax
+    unexplained_tax = tax and not figures.is_vat(total - tax, tax) and figures.is_vat(total, tax)
+    if rivals or (not split and (before_tax or unexplained_tax or (figures.tax_is_extra and not tax))):
+        confidence = DOUBTFUL
+    result = _field((labelled or places)[0], sign, confidence)
+    others = {amount.value: amount for amount in figures.all if amount.value in rivals}
+    result.alternatives = [
+        Alternative(value=str(value * sign), evidence=each.piece.span.evidence()) for value, each in others.items()
+    ]
+    return result
+
+
+def _as_labelled(figures: Figures, total: int) -> Split | None:
+    """A form whose own figures do not add up keeps them, so that the check can say so."""
+    net, tax = figures.first("net"), figures.first("tax")
+    has_more_parts = figures.values("discount", "service", "exempt")
+    return Split(net, tax) if net and tax and net.value != total and not has_more_parts else None
+
+
+def _parts(total: int, split: Split | None, proven: bool, figures: Figures, sign: int) -> dict[str, FieldValue]:
+    fields = {}
+    if split:
+        fields["tax_total"] = _field(split.tax, sign, PROVEN if proven else LABELLED)
+        if not split.exempt:  # the sum of the taxed and the exempt goods is printed nowhere
+            fields["subtotal"] = _field(split.net, sign, PROVEN if proven else LABELLED)
+            extras = {"charges": split.charges, "rounding": split.rounding}
+            fields |= {name: _derived(value * sign) for name, value in extras.items() if value}
+    elif (tax := figures.first("tax")) and figures.is_vat(total - tax.value, tax.value):
+        fields["tax_total"] = _field(tax, sign, PROVEN)
+    elif (net := figures.first("net")) and not tax and not figures.values("discount", "service", "exempt"):
+        fields["subtotal"] = _field(
+            net, sign, PROVEN if net.value == total else min(LABELLED, net.piece.span.certainty)
+        )
+    due = next((each for each in figures.by_role["payable"] if each.value == figures.due(total) != total), None)
+    return fields | ({"amount_due": _field(due, sign, PROVEN)} if due else {})
+
+
+def _without_a_total(figures: Figures) -> Sums:
+    net, tax = figures.first("net", "taxable"), figures.first("tax")
+    if not net or not tax:
+        return Sums()
+    sign = -1 if net.value < 0 else 1
+    sure = figures.is_vat(net.value, tax.value) and not figures.values("exempt", "service", "discount")
+    total = _derived((net.value + tax.value) * sign, DERIVED if sure else DOUBTFUL)
+    total.evidence = net.piece.span.evidence()
+    parts = {"subtotal": _field(net, sign, total.confidence), "tax_total": _field(tax, sign, total.confidence)}
+    return Sums({"total": total, **parts}, sign, figures.table.amount == net.value)
+
+
+def _field(amount: Won, sign: int, confidence: float) -> FieldValue:
+    return amount.piece.span.field(str(amount.value * sign), confidence)
+
+
+def _derived(value: int, confidence: float = PROVEN) -> FieldValue:
+    return FieldValue(value=str(value), confidence=confidence, source="derived")
