@@ -13,6 +13,7 @@ from services.access.workspaces import ensure_workspace
 from services.db.embedded import EmbeddedPostgres
 from services.db.migrate import migrate
 from services.documents import intake, store
+from services.reviews import decisions
 from tests.installation import Installation
 
 
@@ -95,5 +96,17 @@ def process(engine, caller, run_thread):
 
     async def run(data, name="invoice.pdf", on=engine):
         return await run_thread((await intake.submit(on.backend, caller, name, data)).document_id, on)
+
+    return run
+
+
+@pytest.fixture
+def decide(engine, caller, run_thread):
+    """Answers a waiting document's review, with any corrections, and runs it on."""
+
+    async def run(document, decision="approve", **corrections):
+        answer = {document.review.interrupt_id: {"decision": decision, "corrections": corrections}}
+        await decisions.decide(engine.backend, caller, document.thread_id, answer)
+        return await run_thread(document.document_id)
 
     return run

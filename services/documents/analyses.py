@@ -15,6 +15,7 @@ from services.documents.terms import field_terms, index_terms
 from services.domain.analysis import Analysis
 from services.domain.pages import Region
 from services.errors import Conflict, NotFound, Unavailable
+from services.history.marks import Marks
 
 
 class Versioned(NamedTuple):
@@ -53,7 +54,9 @@ async def add_version(
         """WITH moved AS (
                UPDATE documents SET version = coalesce(version, 0) + 1, approval = NULL, updated_at = now()
                WHERE id = %(id)s AND version IS NOT DISTINCT FROM %(version)s AND lease IS NOT DISTINCT FROM %(lease)s
-               RETURNING id, version
+               RETURNING id, seq, version
+           ), marked AS (
+               INSERT INTO marks SELECT unnest(%(marks)s::uuid[]), seq, version, id FROM moved
            ), indexed AS (
                UPDATE search_terms SET terms = terms || array_to_tsvector(string_to_array(%(terms)s, ' ')),
                       field_terms = array_to_tsvector(string_to_array(%(field_terms)s, ' ')),
@@ -68,6 +71,7 @@ async def add_version(
         analysis=analysis.model_dump_json(),
         doubts=Jsonb(doubts),
         author=caller.actor,
+        marks=Marks(document.workspace, analysis).own(),
         terms=" ".join(terms or index_terms(analysis.values().values())),
         field_terms=" ".join(field_terms(analysis)),
         issue_date=analysis.value("issue_date"),

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 from uuid import UUID
 
+from services import history
 from services.access.callers import Caller
 from services.db.pool import Queries
 from services.documents import store
@@ -26,6 +27,7 @@ async def save(db: Queries, caller: Caller, document_id: UUID, version: int | No
             return Saving("already_exists", document.saved_version)
         if version not in (None, current):
             raise Conflict("stale_version", f"Version {version} is not the current analysis, which is {current}.")
+        await history.take_turn(transaction, document)
         verdict = await validate(transaction, document)
         if not verdict.passed:
             return Saving("refused", current, tuple(verdict.reasons))
@@ -42,4 +44,6 @@ async def save(db: Queries, caller: Caller, document_id: UUID, version: int | No
             id=document_id,
             version=current,
         )
+        if document.approval:
+            await history.note_approval(transaction, document)
     return Saving("saved", current)

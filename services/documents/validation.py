@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from services import checks
+from services import checks, history
 from services.db.pool import Queries
 from services.documents.store import Document
 from services.domain.analysis import Reason
@@ -18,7 +18,10 @@ class Verdict(NamedTuple):
 
 
 async def validate(db: Queries, document: Document) -> Verdict:
-    reasons = checks.check(document.require_analysis(), document.policy)
+    analysis = document.require_analysis()
+    reasons = checks.check(analysis, document.policy) + await history.check(db, document)
+    grounds = history.grounds_in_amount(analysis, document.policy)
+    reasons += history.approval_required(grounds)
     if document.hold:
         reasons.append(document.hold)
     approval = document.approval
@@ -29,4 +32,6 @@ async def validate(db: Queries, document: Document) -> Verdict:
 
 def _identity(reason: Reason) -> tuple[str, str | None, str]:
     """The message holds the figures, so a correction that is wrong in a new way makes a new reason."""
+    if reason.code == "bank_account_changed":  # which of the vendor's accounts it is shown beside may change
+        return reason.code, reason.field, reason.details["new"]
     return reason.code, reason.field, "" if reason.code in ACCEPTED_WHATEVER_THE_VALUE else reason.message

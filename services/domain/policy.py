@@ -1,6 +1,11 @@
 """A workspace's rules. They live in the database, so every process applies the same ones."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+Currency = Annotated[str, StringConstraints(pattern="^[A-Za-z]{3}$", to_upper=True)]
 
 
 class Company(BaseModel):
@@ -17,3 +22,5 @@ class Policy(BaseModel):
 
     review_threshold: float = Field(default=0.8, ge=0, le=1)
     company: Company = Company()
+    approval_amounts: dict[Currency, Annotated[Decimal, Field(ge=0, max_digits=20)]] = {}
+    """A total above its currency's amount needs approval."""

@@ -1,0 +1,74 @@
+"""Marks: digests of the facts by which documents find each other, so that one index answers every question."""
+
+import json
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from hashlib import blake2b
+from uuid import UUID
+
+from services.domain.analysis import Analysis
+from services.values.identifiers import VAT_NUMBER, compact
+from services.values.names import name_key
+from services.values.text import squeeze
+
+ACCOUNT_FIELDS = ("iban", "bank_account")
+
+
+def tax_key(tax_id: str) -> str:
+    """The same with or without a VAT number's country."""
+    bare = compact(tax_id)
+    return bare[2:] if VAT_NUMBER.fullmatch(bare) else bare
+
+
+def account_key(field: str, account: str) -> str:
+    """A domestic account is its digits, with or without the bank's name beside them."""
+    return (field != "iban" and re.sub(r"\D", "", account)) or compact(account)
+
+
+@dataclass(frozen=True)
+class Marks:
+    """Each fact gives one mark for the vendor's name and one for its tax id: either makes it the same vendor."""
+
+    workspace: str
+    analysis: Analysis
+
+    def own(self) -> list[UUID]:
+        """What other documents find this one by."""
+        accounts = [mark for field in self.accounts() for mark in self.account(field)]
+        paid = self.any_account() if accounts else []
+        return list({*self.number(), *self._day(numbered=bool(self.number())), *accounts, *paid})
+
+    def vendor(self, *fact: object) -> list[UUID]:
+        value = self.analysis.value
+        keys = {"name": name_key(value("vendor_name") or ""), "tax_id": tax_key(value("vendor_tax_id") or "")}
+        facts = (json.dumps([self.workspace, kind, key, *fact]) for kind, key in keys.items() if key)
+        return [UUID(bytes=blake2b(each.encode(), digest_size=16).digest()) for each in facts if self.analysis.payable]
+
+    def number(self) -> list[UUID]:
+        number = squeeze(self.analysis.value("invoice_number") or "")
+        return self.vendor("number", self._is_credit, number) if number else []
+
+    def same_day(self) -> list[UUID]:
+        """Date and total make twins only where one of the two has no number to tell them apart."""
+        return self._day(numbered=False) + ([] if self.number() else self._day(numbered=True))
+
+    def accounts(self) -> dict[str, str]:
+        return {field: account for field in ACCOUNT_FIELDS if (account := self.analysis.value(field))}
+
+    def account(self, field: str, fact: str = "account") -> list[UUID]:
+        return self.vendor(fact, account_key(field, self.accounts()[field]))
+
+    def any_account(self) -> list[UUID]:
+        return self.vendor("any account")
+
+    @property
+    def _is_credit(self) -> bool:
+        """Credit notes are numbered apart, while an invoice and its receipt are one debt."""
+        return self.analysis.document_type == "credit_note"
+
+    def _day(self, *, numbered: bool) -> list[UUID]:
+        day, total = self.analysis.value("issue_date"), self.analysis.value("total")
+        if not (day and total and self.analysis.payable):
+            return []
+        return self.vendor("day", self._is_credit, numbered, day, f"{Decimal(total).normalize():f}")
