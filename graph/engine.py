@@ -9,6 +9,9 @@ from typing import Any
 
 from langgraph.graph.state import CompiledStateGraph
 
+from graph.agent.builder import MOST_GRAPH_STEPS, build_agent_graph
+from graph.agent.servers import OutsideServers
+from graph.agent.workbench import Workbench
 from graph.document import nodes
 from graph.document.builder import build_document_graph
 from graph.gateway import Gateway
@@ -18,7 +21,7 @@ from services.access.callers import DEFAULT_WORKSPACE, Caller
 from services.backend import Backend, open_backend
 from services.db.pool import Connection, Pool, new_pool
 from services.runs.leases import Claim
-from services.runs.runs import DOCUMENT_ASSISTANT
+from services.runs.runs import AGENT_ASSISTANT, DOCUMENT_ASSISTANT
 from services.settings import Settings
 from tools_server.transports import connect_in_process
 
@@ -34,6 +37,8 @@ class Assistant:
     """Dependencies go in as runtime context, which is never written into a checkpoint."""
     slow_nodes: Sequence[str] = ()
     """Before one of these, a run moves to the OCR lane."""
+    max_steps: int | None = None
+    """In place of the setting, for a graph that keeps limits of its own."""
 
     def on(self, connection: Connection) -> Graph:
         return self.graph.copy({"checkpointer": StepSaver(connection)})
@@ -46,17 +51,22 @@ class Engine:
     run_connections: Pool
     """One for each run under way: it holds the thread's lock and writes its checkpoints."""
     assistants: dict[str, Assistant]
+    servers: OutsideServers
 
 
 @asynccontextmanager
 async def open_engine(settings: Settings) -> AsyncIterator[Engine]:
-    assistants = {DOCUMENT_ASSISTANT: Assistant(build_document_graph(), _document_gateway, slow_nodes=["ocr"])}
+    assistants = {
+        DOCUMENT_ASSISTANT: Assistant(build_document_graph(), _document_gateway, slow_nodes=["ocr"]),
+        AGENT_ASSISTANT: Assistant(build_agent_graph(), _workbench, max_steps=MOST_GRAPH_STEPS),
+    }
     async with (
         open_backend(settings) as backend,
         _tool_session(backend) as tools,
         new_pool(backend.database_url, settings.concurrency + settings.ocr_concurrency) as run_connections,
+        OutsideServers() as servers,
     ):
-        yield Engine(backend, tools, run_connections, assistants)
+        yield Engine(backend, tools, run_connections, assistants, servers)
 
 
 def _tool_session(backend: Backend) -> ToolSession:
@@ -73,6 +83,10 @@ def _tool_session(backend: Backend) -> ToolSession:
             {"transport": "streamable_http", "url": url, "headers": headers, "sse_read_timeout": patience}
         ),
     )
+
+
+def _workbench(engine: Engine, run: Claim) -> Workbench:
+    return Workbench(engine.backend, engine.tools, engine.servers, run.id)
 
 
 def _document_gateway(engine: Engine, run: Claim) -> Gateway:

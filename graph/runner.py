@@ -46,6 +46,7 @@ async def _advance(engine: Engine, connection: Connection, run: Claim, *, may_be
         values = await _invoke(engine, connection, run, may_be_slow=may_be_slow)
     except Away as error:
         log.info("run blocked", code=error.code)
+        engine.backend.metrics.runs.labels("blocked", error.code).inc()
         await leases.block(engine.backend, run, Problem.of(error))
         return "rested"
     except DocagentError as error:
@@ -59,6 +60,7 @@ async def _advance(engine: Engine, connection: Connection, run: Claim, *, may_be
             rest = Rest("success", values["status"])
     if await leases.settle(Queries(connection), run.id, run.lease, rest):
         log.info("run rests", status=rest.document, code=rest.error and rest.error.code)
+        engine.backend.metrics.runs.labels(rest.document, rest.error.code if rest.error else "").inc()
     return "rested"
 
 
@@ -73,7 +75,7 @@ async def _invoke(engine: Engine, connection: Connection, run: Claim, *, may_be_
     config: RunnableConfig = {
         "configurable": {"thread_id": str(run.thread)},
         "metadata": {"run_id": str(run.id)},
-        "recursion_limit": settings.max_steps,
+        "recursion_limit": assistant.max_steps or settings.max_steps,
     }
     try:
         async with asyncio.timeout(settings.run_seconds):

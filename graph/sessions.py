@@ -24,7 +24,8 @@ CONNECT_SECONDS = 30
 SESSION_LOST = (types.CONNECTION_CLOSED, 32600)  # the second is how the HTTP client reports a forgotten session
 
 log = structlog.get_logger()
-_meta: ContextVar[dict[str, Any]] = ContextVar("meta")
+_sending: ContextVar[tuple[dict[str, Any], dict[str, Any]]] = ContextVar("sending")
+"""Arguments and `_meta` go around the adapter, which would drop an argument named `config` or `runtime`."""
 
 
 @asynccontextmanager
@@ -75,13 +76,11 @@ class ToolSession:
     async def invoke(self, name: str, arguments: dict[str, Any], meta: dict[str, Any]) -> ToolMessage:
         """Raises the tool's error, or Away if the session breaks."""
         tool, link = (await self.tools())[name], self._link
-        _meta.set(meta)
+        _sending.set((arguments, meta))
         with anyio.CancelScope() as call:
             link.calls.add(call)
             try:
-                message: ToolMessage = await tool.ainvoke(
-                    ToolCall(type="tool_call", id=name, name=name, args=arguments)
-                )
+                message: ToolMessage = await tool.ainvoke(ToolCall(type="tool_call", id=name, name=name, args={}))
                 return message
             except (anyio.BrokenResourceError, anyio.ClosedResourceError):
                 self._drop(link)
@@ -125,8 +124,9 @@ class _Sender:
     async def __call__(
         self, request: MCPToolCallRequest, handler: Callable[[MCPToolCallRequest], Awaitable[MCPToolCallResult]]
     ) -> MCPToolCallResult:
-        meta = types.RequestParams.Meta(**_meta.get())
-        params = types.CallToolRequestParams(name=request.name, arguments=request.args, _meta=meta)
+        arguments, ours = _sending.get()
+        meta = types.RequestParams.Meta(**ours) if ours else None
+        params = types.CallToolRequestParams(name=request.name, arguments=arguments, _meta=meta)
         call = types.ClientRequest(types.CallToolRequest(params=params))
         result = await self.session.send_request(call, types.CallToolResult)
         if result.isError:

@@ -1,6 +1,7 @@
 """Settings of a process, from `DOCAGENT_*` variables or a `.env` file. None is required."""
 
 import os
+from decimal import Decimal
 from pathlib import Path
 from typing import Literal
 
@@ -9,6 +10,8 @@ from pydantic import Field, PositiveFloat, PositiveInt, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 TRACING_PREFIXES = ("LANGSMITH_", "LANGCHAIN_", "OTEL_", "FASTAPI_OTEL_")
+OPENAI_VARIABLES = [f"OPENAI_{name}" for name in ("CUSTOM_HEADERS", "ORG_ID", "ORGANIZATION", "PROJECT_ID", "LOG")]
+"""With these, the model's client would send another account's details to our endpoint, or log its prompts."""
 
 
 def _cores() -> int:
@@ -25,6 +28,21 @@ class Settings(BaseSettings):
     storage_url: str | None = None
     tools_url: str | None = None
     tools_key: SecretStr | None = None
+    erp_url: SecretStr | None = None
+    erp_secret: SecretStr | None = None
+    imap_password: SecretStr | None = None
+
+    model: str | None = None
+    model_url: str | None = Field(default=None, repr=False)
+    model_key: SecretStr | None = None
+    model_vision: bool = False
+    model_seconds: PositiveFloat = 120
+    model_output_tokens: PositiveInt = 4096
+    model_temperature: float | None = None
+    model_input_price: Decimal = Field(default=Decimal(0), ge=0)
+    model_output_price: Decimal = Field(default=Decimal(0), ge=0)
+    agent: Path | None = None
+    mcp_config: Path | None = None
 
     concurrency: PositiveInt = 12
     processes: PositiveInt = Field(default_factory=_cores)
@@ -36,9 +54,14 @@ class Settings(BaseSettings):
     ocr_seconds: PositiveFloat = 3600
     run_seconds: PositiveFloat = 7200
     drain_seconds: PositiveFloat = 25
+    checkpoint_days: float = Field(30, ge=0, le=36500)
 
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     allow_tracing: bool = False
+
+    @property
+    def has_model(self) -> bool:
+        return bool(self.model or self.model_url)
 
     @property
     def ocr_concurrency(self) -> int:
@@ -59,4 +82,6 @@ def load_settings() -> Settings:
     if not settings.allow_tracing:
         for name in [name for name in os.environ if name.startswith(TRACING_PREFIXES)]:
             del os.environ[name]
+    for name in OPENAI_VARIABLES:
+        os.environ.pop(name, None)
     return settings

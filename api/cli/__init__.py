@@ -2,7 +2,7 @@
 
 import typer
 
-from api.cli import config, keys, process, review, runs, serve, tools
+from api.cli import chat, config, export, keys, process, review, runs, serve, split, tools, watch
 
 app = typer.Typer(
     help="Business documents in, checked data out.",
@@ -14,9 +14,13 @@ app = typer.Typer(
 app.command()(process.process)
 app.command()(serve.serve)
 app.command()(serve.worker)
+app.command()(watch.watch)
+app.command()(export.export)
+review.app.command()(split.split)
 app.command()(tools.mcp)
 app.command()(tools.tools)
 app.command()(tools.call)
+app.command()(chat.chat)
 app.add_typer(review.app, name="review")
 app.add_typer(runs.app, name="runs")
 app.add_typer(keys.app, name="keys")

@@ -21,15 +21,20 @@ async def list_reviews(as_json: AsJson = False, workspace: Workspace = "default"
     """List the open reviews, oldest first, with their reasons."""
     from api.cli import display
     from services.documents.search import Search, search_all
+    from services.reviews.approvals import open_approvals
 
     async with backend_for(workspace) as (backend, caller):
         records = [record async for record in search_all(backend.db, caller, Search(status="waiting_human"))][::-1]
+        calls = await open_approvals(backend.db, caller)
     if as_json:
-        display.show_json(records)
-    elif records:
+        display.show_json([*records, *calls])
+        return
+    if records:
         display.show_records(records)
         display.show_attention(records, workspace)
-    else:
+    for call in calls:
+        display.say(f"Thread {call.thread_id}, interrupt {call.interrupt_id}: {call.reason.message}", "yellow")
+    if not (records or calls):
         display.say("Nothing waits for a person.")
 
 

@@ -121,11 +121,15 @@ async def cancel(thread_id: ThreadId, workspace: Workspace = "default") -> None:
 async def run_and_show(engine: Engine, caller: Caller, thread_id: str, *, as_json: bool) -> None:
     """Run a thread here until it rests, and print the outcome."""
     from api.cli import display
+    from api.cli.conversation import show_output
     from graph.local import LocalRunner
+    from graph.notifier import send_news_before_leaving
     from services.runs.report import report
     from services.runs.threads import get_thread
 
-    await LocalRunner(engine).run((await get_thread(engine.backend.db, caller, thread_id)).id)
+    thread = await get_thread(engine.backend.db, caller, thread_id)
+    await LocalRunner(engine).run(thread.id)
+    await send_news_before_leaving(engine, caller.workspace)
     account = await report(engine.backend.db, caller, thread_id)
     if as_json:
         display.show_json([account.record or account])
@@ -134,5 +138,6 @@ async def run_and_show(engine: Engine, caller: Caller, thread_id: str, *, as_jso
         display.show_attention([account.record], caller.workspace)
     else:
         display.show_report(account)
+        await show_output(engine, thread)
     if account.status == "failed":
         raise typer.Exit(1)

@@ -18,6 +18,7 @@ TOOLS = frozenset(
         "validate_analysis",
         "request_human_review",
         "save_analysis",
+        "create_erp_record",
         "get_analysis",
     }
 )
@@ -47,7 +48,9 @@ async def analyze(state: DocumentState, runtime: Runtime[Gateway]) -> DocumentSt
     result = await _call(state, runtime, "analyze_document", again=state.get("read_again", False))
     if not result["success"]:
         raise Stopped("no_text", "Pages of the document are still without text after OCR.")
-    return _analysis(result) | {"read_again": False, "why": "No value is saved unchecked."}
+    if result["reason"] == "BUNDLE":
+        return _analysis(result) | {"read_again": False, "status": "completed", "action": None}
+    return _analysis(result) | {"read_again": False, "action": "VALIDATE", "why": "No value is saved unchecked."}
 
 
 async def validate(state: DocumentState, runtime: Runtime[Gateway]) -> DocumentState:
@@ -55,6 +58,8 @@ async def validate(state: DocumentState, runtime: Runtime[Gateway]) -> DocumentS
     update = _analysis(result)
     if result["suggested_action"] == "OCR" and not state["second_reading"]:
         return update | {"action": "OCR", "second_reading": True, "why": "A second reading may settle the doubts."}
+    if result["open_fields"] and runtime.context.backend.settings.has_model and not state.get("investigated"):
+        return update | _needs_review(result["reasons"]) | {"action": "LOOK", "open_fields": result["open_fields"]}
     if not result["passed"]:
         return update | _needs_review(result["reasons"])
     why = "A person has accepted every reason." if result["reasons"] else "Every check holds."
@@ -76,13 +81,24 @@ async def human_review(state: DocumentState) -> DocumentState:
         "decision": answer.model_dump(mode="json"),
         "action": answer.decision.upper(),
         "read_again": answer.decision == "retry",
+        "investigated": False,
         "why": "The checks run again on what the reviewer approved.",
     }
 
 
 async def save(state: DocumentState, runtime: Runtime[Gateway]) -> DocumentState:
     result = await _call(state, runtime, "save_analysis", analysis_version=state["analysis_version"])
+    if result["suggested_action"] == "REGISTER":
+        return {"action": "REGISTER", "why": "The result is saved, and belongs in the ERP."}
     return {"status": "completed", "action": None} if result["success"] else _needs_review(result["reasons"])
+
+
+async def register(state: DocumentState, runtime: Runtime[Gateway]) -> DocumentState:
+    result = await _call(state, runtime, "create_erp_record")
+    done: DocumentState = {"status": "completed", "action": None}
+    return (_needs_review(result["reasons"]) if result["suggested_action"] == "REVIEW" else done) | {
+        "erp": result["erp"]
+    }
 
 
 async def _call(

@@ -2,6 +2,7 @@
 
 from typing import Any, TypedDict
 
+from services.domain.analysis import FieldKind
 from services.domain.record import Status
 
 FORMAT_VERSION = 1
@@ -16,11 +17,15 @@ class DocumentState(TypedDict, total=False):
     analysis_version: int
     review: dict[str, Any] | None
     decision: dict[str, Any]
+    erp: dict[str, Any] | None
     action: str | None
     """What the last step calls for. The routers go by it."""
     why: str
     """The reason for the next step, which the audit keeps."""
     second_reading: bool
     """OCR has been asked to look again, which happens once."""
+    open_fields: dict[str, FieldKind]
+    """What `investigate` may propose values for."""
+    investigated: bool
     read_again: bool
     """The stored analysis is out of date."""

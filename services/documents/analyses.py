@@ -14,8 +14,10 @@ from services.documents.store import Document
 from services.documents.terms import field_terms, index_terms
 from services.domain.analysis import Analysis
 from services.domain.pages import Region
-from services.errors import Conflict, NotFound, Unavailable
+from services.errors import Conflict, Forbidden, NotFound, Unavailable
 from services.history.marks import Marks
+from services.model.reading import consult, weigh
+from services.model.weighing import Proposal
 
 
 class Versioned(NamedTuple):
@@ -36,7 +38,18 @@ async def analyze(backend: Backend, caller: Caller, document: Document, *, again
     reading = await backend.parsers.run(backend.settings.parse_seconds, jobs.read, stored.packed, document.policy)
     analysis = Analysis.model_validate_json(reading.analysis_json)
     doubts = [] if stored.reread_pages else reading.doubts
+    if not doubts:  # a second reading costs less than a model
+        analysis = await consult(backend, caller, document, stored.packed, analysis)
     return Versioned(await add_version(backend.db, caller, document, analysis, doubts, reading.terms), analysis)
+
+
+async def take_proposal(backend: Backend, caller: Caller, document: Document, proposal: Proposal) -> Versioned:
+    """Weigh what an investigation found. It knew the reader's values, so its agreeing with them proves nothing."""
+    if not caller.lease:
+        raise Forbidden("forbidden", "Only a document's own run may propose values. People correct them in a review.")
+    stored = await load_content(backend.db, document.document_id)
+    analysis = await weigh(backend, document, stored.packed, document.require_analysis(), proposal, blind=False)
+    return Versioned(await add_version(backend.db, caller, document, analysis), analysis)
 
 
 async def add_version(

@@ -6,16 +6,22 @@ from collections import defaultdict
 from services.access.callers import Caller
 from services.backend import Backend
 from services.documents import jobs, store
-from services.documents.contents import StoredContent, load_content
+from services.documents.contents import StoredContent, load_content, load_page
 from services.domain.analysis import Box
+from services.ocr.doubts import WHOLE_PAGE
 
 PAGE_SECONDS = 300
 
 
-async def recognise(backend: Backend, caller: Caller, document: store.Document, *, second: bool) -> list[int]:
-    """Read the scanned pages or, with `second`, what the analysis doubts. Returns the pages newly read."""
+async def recognise(
+    backend: Backend, caller: Caller, document: store.Document, *, second: bool, page: int | None = None
+) -> list[int]:
+    """Read the scanned pages, or look again at what the analysis doubts or at one `page`. Returns those newly read."""
     stored = await load_content(backend.db, document.document_id)
     wanted = _doubted(document, stored) if second else {number: [] for number in stored.unread_pages}
+    if page and not stored.unread_pages:
+        wanted = await _whole(backend, document, stored, page)
+        second = True
     if not wanted:
         return []
     data = await backend.files.get(document.document_id)
@@ -46,6 +52,11 @@ async def recognise(backend: Backend, caller: Caller, document: store.Document, 
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
     return sorted(wanted)
+
+
+async def _whole(backend: Backend, document: store.Document, stored: StoredContent, page: int) -> dict[int, list[Box]]:
+    has_a_picture = (await load_page(backend, document, page))[0].kind in ("text", "scan")
+    return {page: [WHOLE_PAGE]} if has_a_picture and page not in stored.reread_pages else {}
 
 
 def _doubted(document: store.Document, stored: StoredContent) -> dict[int, list[Box]]:

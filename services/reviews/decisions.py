@@ -15,6 +15,7 @@ from services.domain.analysis import Reason
 from services.domain.decision import Decision
 from services.domain.record import Review
 from services.errors import Conflict, Invalid, describe
+from services.reviews import approvals
 from services.reviews.corrections import Change, correct
 from services.runs import runs, threads
 
@@ -49,6 +50,8 @@ async def decide(
     thread = await threads.get_thread(backend.db, caller, thread_id)
     caller.require("reviewer", "decide a review")
     interrupt_id, decision = parse_resume(resume)
+    if thread.assistant == runs.AGENT_ASSISTANT:
+        return await approvals.decide(backend, caller, thread, interrupt_id, decision, metadata)
     if decision.corrections and decision.decision != "approve":
         raise Invalid("invalid_decision", f"Corrections go with approve, and would be lost on {decision.decision}.")
     if thread.document_id is None:

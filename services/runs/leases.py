@@ -81,7 +81,8 @@ async def settle(db: Queries, run_id: UUID, lease: UUID | None, rest: Rest) -> b
     """Bring a run to rest and tell those who wait. With a lease, only if it still holds."""
     settled = await db.execute(
         f"""WITH run AS (
-                UPDATE runs SET status = %(run)s, error = %(error)s, lease = NULL, updated_at = now()
+                UPDATE runs SET status = %(run)s, error = %(error)s, lease = NULL, updated_at = now(),
+                       interrupt_id = %(interrupt_id)s
                 WHERE id = %(id)s AND (%(lease)s::uuid IS NULL OR lease = %(lease)s) RETURNING thread
             ), document AS (
                 UPDATE documents d SET status = %(document)s, error = %(error)s, lease = NULL, updated_at = now(),

@@ -8,6 +8,7 @@ from services.access.callers import Caller
 from services.db.pool import Queries
 from services.documents import store
 from services.domain.record import Record, Status
+from services.reviews.approvals import Approval, approvals_on
 from services.reviews.decisions import DecisionRecord, decisions_on
 from services.runs import runs, threads
 from services.runs.steps import Step, steps_of_thread
@@ -57,11 +58,18 @@ async def report(db: Queries, caller: Caller, thread_id: str) -> Report:
     steps = await steps_of_thread(db, thread.id)
     record = (await store.load(db, caller, thread.document_id)).record() if thread.document_id else None
     decisions = await decisions_on(db, thread.document_id) if thread.document_id else []
+    asked = [] if record else await approvals_on(db, thread.id)
+    decisions += [_decision_on(approval) for approval in asked if approval.decision]
     status = record.status if record else STATUS_OF_RUN[run.status]
 
     why = [run.error.message] if run.error else []
     if record and record.review:
         why += [reason.message for reason in record.review.reasons]
+    named = shlex.quote(thread_id)
+    for approval in asked:
+        if approval.is_open:
+            why.append(approval.reason.message)
+            named += f" --interrupt {approval.interrupt_id}"
     if status == "rejected":
         why += [f"Rejected by {last.actor}. {last.comment}".strip() for last in decisions[-1:]]
     stopped = status not in ("queued", "running", "completed")
@@ -74,8 +82,12 @@ async def report(db: Queries, caller: Caller, thread_id: str) -> Report:
         stopped_at=("human_review" if status in ("waiting_human", "rejected") else last_tool) if stopped else None,
         why=why,
         not_yet=NOT_YET.get(status, unfinished),
-        next_action=NEXT_ACTIONS[status].format(thread=shlex.quote(thread_id)),
+        next_action=NEXT_ACTIONS[status].format(thread=named),
         record=record,
         steps=steps,
         decisions=decisions,
     )
+
+
+def _decision_on(approval: Approval) -> DecisionRecord:
+    return DecisionRecord(**approval.model_dump(), reasons=[approval.reason], changes=[], version=None)

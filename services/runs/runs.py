@@ -18,6 +18,7 @@ from services.domain.record import Problem
 from services.errors import Conflict, NotFound
 
 DOCUMENT_ASSISTANT = "document"
+AGENT_ASSISTANT = "assistant"
 RUN_TASK = "run"
 LOOK_AGAIN_SECONDS = 2
 
@@ -62,6 +63,7 @@ async def enqueue(
     *,
     assistant: str = DOCUMENT_ASSISTANT,
     metadata: dict[str, Any] | None = None,
+    at: datetime | None = None,
 ) -> Run:
     try:
         row = await transaction.one(
@@ -78,7 +80,7 @@ async def enqueue(
         )
     except UniqueViolation as error:
         raise Conflict("thread_busy", "The thread has a run under way. Wait for it, or cancel it.") from error
-    await add_job(backend, transaction, row["id"], thread, urgent=command.resume is not None)
+    await add_job(backend, transaction, row["id"], thread, at=at, urgent=command.resume is not None)
     return Run(**row)
 
 

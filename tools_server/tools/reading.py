@@ -7,8 +7,9 @@ from pydantic import Field
 from services import formats
 from services.access.callers import Caller
 from services.backend import Backend
-from services.documents import analyses, bundles, contents, recognition, store, validation
-from services.domain.analysis import Reason
+from services.documents import analyses, bundles, contents, recognition, splitting, store, validation
+from services.domain.analysis import FieldKind, Reason
+from services.model.reading import to_investigate
 from tools_server.tool import Action, DocumentInput, Result, tool
 from tools_server.tools.lookup import AnalysisResult
 
@@ -40,6 +41,7 @@ async def extract_document_content(backend: Backend, caller: Caller, args: Docum
 
 class OcrInput(DocumentInput):
     second_reading: bool = Field(False, description="Look again, more closely, at what the analysis doubts.")
+    page: int | None = Field(None, ge=1, description="Look again at all of this page, for print that its text lacks.")
 
 
 class OcrResult(Result):
@@ -50,21 +52,29 @@ class OcrResult(Result):
 async def run_ocr(backend: Backend, caller: Caller, args: OcrInput) -> OcrResult:
     """Recognise the text of scanned pages. Use it when another tool suggests OCR. No page is read twice."""
     document = await store.load(backend.db, caller, args.document_id)
-    pages = await recognition.recognise(backend, caller, document, second=args.second_reading)
+    pages = await recognition.recognise(backend, caller, document, second=args.second_reading, page=args.page)
     return OcrResult(suggested_action="ANALYZE", pages_read=pages)
 
 
 class AnalyzeInput(DocumentInput):
     again: bool = Field(False, description="Read anew although there is an analysis, as after a second reading.")
+    proposal: dict[str, str | None] = Field({}, description="Values to weigh. Only for the document's own run.")
 
 
 @tool()
 async def analyze_document(backend: Backend, caller: Caller, args: AnalyzeInput) -> AnalysisResult:
     """Read the type, fields and line items, with evidence and confidence. Use it once the pages have text."""
     document = await store.load(backend.db, caller, args.document_id)
-    read = await analyses.analyze(backend, caller, document, again=args.again)
+    read = await (
+        analyses.take_proposal(backend, caller, document, args.proposal)
+        if args.proposal
+        else analyses.analyze(backend, caller, document, again=args.again)
+    )
     if read is None:
         return AnalysisResult(success=False, reason="NO_TEXT_FOUND", suggested_action="OCR")
+    read = await splitting.split_if_stack(backend, caller, document, read)
+    if read.analysis.document_type == "bundle":
+        return AnalysisResult(reason="BUNDLE", analysis_version=read.version, analysis=read.analysis)
     return AnalysisResult(suggested_action="VALIDATE", analysis_version=read.version, analysis=read.analysis)
 
 
@@ -75,6 +85,7 @@ class ValidateInput(DocumentInput):
 class ValidationResult(AnalysisResult):
     passed: bool
     reasons: list[Reason]
+    open_fields: dict[str, FieldKind] = Field({}, description="What a closer look could settle, if the sums failed.")
 
 
 @tool()
@@ -87,6 +98,7 @@ async def validate_analysis(backend: Backend, caller: Caller, args: ValidateInpu
         suggested_action="OCR" if document.doubts and not document.approval else action,
         passed=verdict.passed,
         reasons=verdict.reasons,
+        open_fields=to_investigate(document, verdict.reasons),
         analysis_version=document.analysis_version,
         analysis=None if args.known_version == document.analysis_version else document.analysis,
     )

@@ -14,6 +14,7 @@ from api.http.threads.bodies import DocumentInput, RunCreate, StreamMode
 from api.http.threads.shapes import Json, result_json, run_json
 from api.http.threads.streams import follow
 from api.http.threads.threads import CurrentThread
+from graph.agent import goals
 from services.documents import store
 from services.domain.text import Name
 from services.errors import Invalid, NotFound
@@ -36,7 +37,8 @@ async def _start(visit: CurrentVisit, thread_id: Name, body: RunCreate, response
         raise Invalid("invalid_request", "Give either an input or a command, not both.")
     if body.if_not_exists == "create" and body.input:
         await threads.ensure_thread(visit.db, visit.caller, thread_id)
-    run = await _start_document_run(visit, await threads.get_thread(visit.db, visit.caller, thread_id), body)
+    start = _start_agent_run if body.assistant_id == runs.AGENT_ASSISTANT else _start_document_run
+    run = await start(visit, await threads.get_thread(visit.db, visit.caller, thread_id), body)
     response.headers["Content-Location"] = f"/threads/{quote(thread_id, safe='')}/runs/{run.id}"
     modes = body.stream_mode if isinstance(body.stream_mode, list) else [body.stream_mode]
     return Started(await threads.get_thread(visit.db, visit.caller, thread_id), run, modes)
@@ -53,6 +55,16 @@ async def _start_document_run(visit: Visit, thread: threads.Thread, body: RunCre
         except ValidationError as error:
             raise Invalid("invalid_request", "The input takes `document_id`, and nothing else.") from error
     return await control.start(visit.backend, visit.caller, thread.thread_id, document_id, body.metadata)
+
+
+async def _start_agent_run(visit: Visit, thread: threads.Thread, body: RunCreate) -> runs.Run:
+    if body.command:
+        return await decisions.decide(visit.backend, visit.caller, thread.thread_id, body.command.resume, body.metadata)
+    if body.input is None and thread.assistant == runs.AGENT_ASSISTANT:
+        return await control.retry(visit.backend, thread.id)
+    source = goals.configured_source(visit.backend.settings)
+    instance = goals.instance_for(visit.caller, source, goals.goal_of(source.load(), body.input))
+    return await goals.start(visit.backend, visit.caller, thread.thread_id, instance, body.metadata)
 
 
 async def _run(visit: CurrentVisit, thread: CurrentThread, run_id: UUID) -> runs.Run:

@@ -9,7 +9,8 @@ from langgraph.types import Interrupt, StateSnapshot
 from api.http.auth import Visit
 from graph import checkpoints
 from services.documents import store
-from services.runs.runs import Run
+from services.runs.report import STATUS_OF_RUN
+from services.runs.runs import Run, latest_run
 from services.runs.threads import Thread
 
 Json = dict[str, Any]
@@ -74,8 +75,11 @@ async def current_state(visit: Visit, thread: Thread) -> Json:
     if thread.document_id:
         record = (await store.load(visit.db, visit.caller, thread.document_id)).record()
         state["values"] |= record.model_dump(mode="json")
-        if record.status == "cancelled":
-            state |= {"next": [], "tasks": [], "interrupts": []}
+    elif thread.assistant:
+        run = await latest_run(visit.db, thread.id)
+        state["values"] |= {"status": STATUS_OF_RUN[run.status], "error": run.error and run.error.model_dump()}
+    if state["values"].get("status") == "cancelled":
+        state |= {"next": [], "tasks": [], "interrupts": []}
     return state
 
 
