@@ -1,29 +1,46 @@
 """What to believe when a word has been read two or three times."""
 
+from typing import NamedTuple
+
 from services.domain.pages import Word
+from services.ocr.doubts import CERTAIN
 from services.ocr.recognition import Glyph, text_of
 
 SURE = 0.9
+LEGIBLE = 0.85
 SPECKS = ".,:;'‘’`_~|"  # what Tesseract makes of dirt at the ends of a word
 
 
 def is_confirmed(word: Word, closer: list[Glyph]) -> bool:
-    return _text(closer) == word.text and _score(closer) >= SURE
+    """A network tends to repeat its own slip, and a wrong digit costs the most."""
+    return _text(closer) == word.text and _score(closer) >= (CERTAIN if any(map(str.isdigit, word.text)) else SURE)
 
 
-def settle(word: Word, closer: list[Glyph], tesseract: str | None) -> Word:
+def settle(word: Word, closer: list[Glyph], tesseract: list[Glyph]) -> Word:
     """Two readings outvote one, unless that one was sure. A dissent that stands is kept as the word's rival."""
-    first, second = (word.text, word.score), (_text(closer), _score(closer))
-    third = "".join(tesseract.split()) if tesseract else None
-    third = next((text for text, _ in (first, second) if third and third.strip(SPECKS) == text.strip(SPECKS)), third)
-    if first[0] == second[0]:
-        score = max(first[1], second[1])
-        return word._replace(score=score, rival=word.text if score >= SURE or third == word.text else third)
-    if not second[0]:
-        return word._replace(rival=third)
-    winner, loser = sorted((first, second), key=lambda seen: (seen[0] == third, seen[1]), reverse=True)
-    outvoted = winner[0] == third and loser[1] < SURE
-    return word._replace(text=winner[0], score=winner[1], rival=winner[0] if outvoted else loser[0])
+    first, second = _Reading(word.text, word.score), _Reading(_text(closer), _score(closer))
+    third = _Reading(_text(tesseract), _score(tesseract))
+    if not second.text or first.agrees(second):
+        score = max(first.score, second.score)
+        if first.agrees(third):
+            return word._replace(score=score, rival=None if _is_faded(word.text, score) else word.text)
+        return word._replace(score=score, rival=word.text if third.score < SURE <= score else third.text or None)
+    winner, loser = sorted((first, second), key=lambda seen: (seen.agrees(third), seen.score), reverse=True)
+    outvoted = winner.agrees(third) and loser.score < SURE and not _is_faded(winner.text, winner.score)
+    return word._replace(text=winner.text, score=winner.score, rival=winner.text if outvoted else loser.text)
+
+
+def _is_faded(text: str, score: float) -> bool:
+    """An 8 that has lost a stroke is a 3 to every engine, so their agreement proves nothing."""
+    return score < LEGIBLE and any(map(str.isdigit, text))
+
+
+class _Reading(NamedTuple):
+    text: str
+    score: float
+
+    def agrees(self, other: "_Reading") -> bool:
+        return self.text.strip(SPECKS).casefold() == other.text.strip(SPECKS).casefold()
 
 
 def _text(glyphs: list[Glyph]) -> str:

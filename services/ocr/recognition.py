@@ -1,15 +1,19 @@
 """The characters of one line, with their places and scores."""
 
+import re
 import unicodedata
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from services.ocr.detection import resized
 from services.ocr.models import Grey, alphabet, recogniser
 
 PIXELS_A_STEP = 8
 CROWDED = 0.62  # characters a step; a doubled letter needs an empty step between, and spaces are the first to go
+DATED = re.compile(r"(?<![\d.-])\d{1,4}([./-])\d\d?\1\d\d|\d ?[A-Z][A-Za-z]{2} ?20\d\d|\d\d\W?20[12]\d(?!\d)")
+DISPUTED = 0.6
 
 
 class Glyph(NamedTuple):
@@ -37,6 +41,21 @@ def read_line(strip: Grey, lens: Lens = QUICK) -> list[Glyph]:
     if len(glyphs) > CROWDED * steps:
         return _decode(resized(strip, round(steps * 1.4) * PIXELS_A_STEP, lens.height))
     return glyphs
+
+
+def read_with_care(strip: Grey) -> list[Glyph]:
+    """No sum or check digit guards a date, so a line with one is read at both sizes, and doubted where they differ."""
+    quick = read_line(strip)
+    if not DATED.search(text_of(quick)):
+        return quick
+    close = read_line(strip, CLOSE)
+    if not DATED.search(text_of(close)):
+        return quick
+    edits = Levenshtein.editops([glyph.text for glyph in quick], [glyph.text for glyph in close])
+    changed = {edit.dest_pos for edit in edits if edit.tag == "replace" and quick[edit.src_pos].text.isdigit()}
+    return [
+        glyph._replace(score=min(glyph.score, DISPUTED)) if i in changed else glyph for i, glyph in enumerate(close)
+    ]
 
 
 def _decode(strip: Grey) -> list[Glyph]:

@@ -13,7 +13,7 @@ from services.ocr.doubts import is_weak, words_in
 from services.ocr.lines import MARGIN, Line
 from services.ocr.models import Grey
 from services.ocr.opinions import is_confirmed, settle
-from services.ocr.recognition import CLOSE, read_line, text_of
+from services.ocr.recognition import CLOSE, read_line
 from services.ocr.straighten import affordable
 
 CLOSE_SIDE = 3000
@@ -47,8 +47,8 @@ def _read_again(picture: Grey, scale: float, words: list[Word], weak: list[Word]
         opinions = tesseract.read_lines([paper.framed(paper.cleaned(strips[word])) for word in disputed], "eng")
     except Unavailable:
         opinions = []  # the disputed words stay doubtful, which sends their fields to a person
-    third = dict(zip(disputed, map(text_of, opinions), strict=False))
-    return {word: settle(word, closer[word], third.get(word)) for word in weak}
+    third = dict(zip(disputed, opinions, strict=False))
+    return {word: settle(word, closer[word], third.get(word, [])) for word in weak}
 
 
 def _strip(picture: Grey, scale: float, word: Word, words: list[Word]) -> Grey:

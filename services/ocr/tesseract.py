@@ -82,6 +82,11 @@ def locate(language: Language) -> tuple[str, str]:
     return str(prefix / "bin" / "tesseract"), shlex.join(["--tessdata-dir", str(prefix / "share" / "tessdata")])
 
 
+def is_present(language: Language) -> bool:
+    """Whether `locate` would have nothing to fetch."""
+    return programs.is_fetched(PACKAGE) or language in _languages(shutil.which("tesseract") or "tesseract")
+
+
 def _languages(program: str) -> list[str]:
     try:
         return subprocess.check_output([program, "--list-langs"], text=True, timeout=TIMEOUT_SECONDS).split()

@@ -25,12 +25,13 @@ def read_receipt(document: Document, general: Analysis, hints: Hints) -> Analysi
     entries = entries_of(document)
     bill = settle(document, entries)
     countries = countries_of(document)
-    date = read_date(document, countries, hints.conventions.date_order)
+    currency = read_currency(document, bill.total.amount if bill else None, countries)
+    date = read_date(document, countries, currency, hints.conventions.date_order)
     found = {
         "invoice_number": read_number(document, codes_of(document), "receipt", None),
         **date.fields,
         "vendor_name": read_shop(document, hints.company) or general.fields.get("vendor_name"),
-        "currency": read_currency(document, bill.total.amount if bill else None, countries),
+        "currency": currency,
         **(fields_of(bill) if bill else {}),
         **{name: general.fields.get(name) for name in _AS_GENERALLY_READ},
     }

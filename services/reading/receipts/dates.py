@@ -1,29 +1,38 @@
 """The day of the sale. A till seldom labels it, but nearly always prints the time beside it."""
 
+import re
+from collections.abc import Iterator
+
+from services.domain.analysis import FieldValue
 from services.reading.dates import Dates, _customary_order, _doubt, _shown_order
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.document import Document
 from services.reading.page.labels import concepts, label_before, label_to_the_left
 from services.reading.page.spans import Date
 from services.reading.receipts.kind import CLOCK
-from services.values.currencies import currencies_of
-from services.values.dates import DateOrder
+from services.values.dates import DateOrder, find_dates
+from services.values.text import squeeze
 
 YEARS = range(1990, 2050)
 PLAIN, LABELLED, TIMED, ANOTHER_EVENT = 0.7, 0.16, 0.12, 0.4
 ALONE = 0.14
+FADED = "?"
+SURE_CURRENCY = 0.85
 _OTHER_EVENTS = concepts("period due until previous delivery from")
+_GLUED = re.compile(r"[A-Za-z/-]$")
+_FADED = re.compile(r"(?<![\w-])([0-3]\d)\W?([01]\d)\W?(20[0-4]\d)(?![\w-])")
 _MONTH_FIRST = frozenset({"US", "CA", "PH"})
 _THEIR_CURRENCIES = frozenset({"USD", "CAD", "PHP"})
 
 
-def read_date(document: Document, countries: set[str], habit: DateOrder | None) -> Dates:
+def read_date(document: Document, countries: set[str], currency: FieldValue | None, habit: DateOrder | None) -> Dates:
     dates = [date for row in document.dates.values() for date in row if _score(date)]
+    dates = dates or list(_faded(document))
     order = (
         _shown_order(document.only([date.line for date in dates]))
         or habit
         or _customary_order(document, countries, dates)
-        or _order_by_money(document, countries)
+        or _order_by_place(document, countries, currency)
     )
     candidates = [Candidate(date.printed.value(order).isoformat(), date, _score(date)) for date in dates]
     field = decide([each for each in candidates if int(each.value[:4]) in YEARS], unopposed_bonus=ALONE)
@@ -36,7 +45,17 @@ def read_date(document: Document, countries: set[str], habit: DateOrder | None) 
     return Dates({"issue_date": field}, order, findings)
 
 
+def _faded(document: Document) -> Iterator[Date]:
+    """Dates whose thin slashes did not print. They are offered to a person, never saved."""
+    for phrase in document.phrases:
+        if match := _FADED.search(phrase.text):
+            for printed in find_dates("/".join(match.groups())):
+                yield Date(phrase, *match.span(), printed._replace(separator=FADED))
+
+
 def _score(date: Date) -> float:
+    if date.printed.separator == FADED:
+        return ANOTHER_EVENT
     label = label_before(date.phrase, date.start, prose=True)
     if not label.concepts and not label.unknown:
         label = label_to_the_left(date.phrase) or label
@@ -45,15 +64,16 @@ def _score(date: Date) -> float:
         return 0
     if label.concepts & _OTHER_EVENTS:
         return ANOTHER_EVENT + 0.3 * timed
-    in_a_code = date.phrase.text[date.start - 1 : date.start] in ("-", "/") or date.text.isdigit()
+    in_a_code = bool(_GLUED.search(date.phrase.text, 0, date.start)) or date.text.isdigit()
+    if in_a_code and not labelled and not timed:
+        return ANOTHER_EVENT
     return PLAIN + LABELLED * labelled + TIMED * timed - 0.2 * in_a_code - 0.1 * (label.unknown > 2)
 
 
-def _order_by_money(document: Document, countries: set[str]) -> DateOrder | None:
-    """Tills outside North America and the Philippines put the day first."""
+def _order_by_place(document: Document, countries: set[str], currency: FieldValue | None) -> DateOrder | None:
+    """Tills outside North America and the Philippines put the day first. `GST` on a `tax invoice` is not theirs."""
     if countries & _MONTH_FIRST:
         return None
-    marks = {amount.printed.mark for amounts in document.amounts.values() for amount in amounts if amount.printed.mark}
-    if marks and not any(_THEIR_CURRENCIES.intersection(currencies_of(mark)) for mark in marks):
-        return "dmy"
-    return None
+    foreign_money = currency and currency.confidence >= SURE_CURRENCY and currency.value not in _THEIR_CURRENCIES
+    text = squeeze("".join(line.text for line in document.lines if line.concepts & {"invoice", "tax", "tax_id"}))
+    return "dmy" if foreign_money or ("gst" in text and "taxinv" in text) else None

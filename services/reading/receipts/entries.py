@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from rapidfuzz import process
@@ -25,7 +26,7 @@ MENDED = 0.5
 """The certainty of an amount whose decimal mark did not print."""
 MIN_SMUDGED = 5
 
-_TILL_WORDS = concepts("total subtotal change tendered rounding including excluding discount")
+_TILL_WORDS = concepts("total amount subtotal change tendered rounding including excluding discount")
 _NOT_MONEY_SPENT = concepts("capital phone tax_id company_id previous street")
 _DIGIT_IN_A_WORD = re.compile(r"(?<=[A-Za-z]{2})[01](?![\d.,])|(?<=[A-Za-z])[01]+(?=[A-Za-z])")
 _LOST_MARK = re.compile(r"(?<![\d.,:/-])(?P<minus>-?)(?P<units>\d{1,5})(?: [.,]?|[-:;]|[.,][-.,])(?P<cents>\d\d)\W?$")
@@ -63,7 +64,19 @@ def entries_of(document: Document) -> list[Entry]:
         if len(money) > 1 and role in ("total", "subtotal") and money[-2].value > amount.value:
             role, as_total = "other", 0  # the foot of a tax summary
         entries.append(Entry(amount, role, words, as_total, MENDED if mended else amount.certainty))
+    _find_tendered(entries)
     return entries
+
+
+def _find_tendered(entries: list[Entry]) -> None:
+    """Whatever its label, the row above the change is what was handed over, if that leaves an earlier amount."""
+    for place, (above, entry) in enumerate(pairwise(entries)):
+        if entry.role == "change" and entry.value and above.role != "paid":
+            earlier = [each for each in entries[:place] if each.role != "paid"]
+            if any(each.value == above.value - entry.value for each in earlier):
+                above.role, above.as_total = "paid", 0
+            elif not any(each.role == "paid" for each in entries):
+                above.as_total = min(above.as_total, VAGUE)
 
 
 def _heading(line: Line) -> tuple[Concepts, int]:
@@ -118,7 +131,7 @@ def _meaning(words: Concepts, unknown: int) -> tuple[Role, float]:
     if not (summed and words & {"including", "excluding"} and "total" in words):
         adjustments: tuple[Role, ...] = ("rounding", "discount", "tip", "charge")
         for role in adjustments:
-            if role in words and unknown < 3:
+            if role in words and unknown < 2 + (role != "charge"):
                 return ("total", FINAL) if role == "rounding" and "total" in words else (role, 0)
     if "tax" in words and not words & {"excluding", "base"} and not (summed and words & {"including", "gross"}):
         return "tax", 0

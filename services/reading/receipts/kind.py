@@ -3,8 +3,8 @@
 import re
 from statistics import median
 
-from services.domain.analysis import Analysis
-from services.reading.classification import LIKELY, MIN_TITLE, SURE, TYPE_OF_CONCEPT, UNSURE, titles_of
+from services.domain.analysis import PAYABLE_TYPES, Analysis
+from services.reading.classification import LIKELY, MIN_TITLE, SURE, TYPE_OF_CONCEPT, UNSURE, Title, titles_of
 from services.reading.page.document import Document
 from services.values.text import CJK
 
@@ -20,23 +20,32 @@ def receipt_confidence(document: Document, general: Analysis) -> float | None:
         return None
     if document.lines[0].page.kind == "sheet" or (width := _width(document)) > WIDEST:
         return None
-    if not general.payable and general.type_confidence >= LIKELY and general.document_type != "other":
-        return None
     found = document.concepts
     settled = _shows_payment(document)
     timed = any(CLOCK.search(phrase.text) for phrase in document.phrases if phrase.coded)
     titles = [title for title in titles_of(document) if title.score >= MIN_TITLE]
     named = any(title.concept == "receipt" for title in titles)
     signs = settled + timed + named + ("till" in found) + ({"tendered", "change"} <= found)
-    on_account = "due_date" in general.fields or "iban" in general.fields or "buyer_name" in general.fields
-    if signs < 1 + (width > ROLL_WIDTH) + on_account + (width > ROLL_WIDTH and not settled):
+    on_account = any(_is_sure(general, name) for name in ("due_date", "iban")) or ("buyer" in found and not timed)
+    wide = width > ROLL_WIDTH
+    if signs < 1 + wide + (not settled and (wide or on_account)) + (on_account and not timed):
         return None
-    kinds = {TYPE_OF_CONCEPT[title.concept] for title in titles if title.score >= 1}
-    if general.document_type == "credit_note" and "invoice" not in kinds and "credit_note" in kinds:
+    kinds = {_kind_of(title) for title in titles if title.score >= 1}
+    if "credit_note" in kinds or (kinds and kinds.isdisjoint(PAYABLE_TYPES) and not settled):
         return None
-    if _is_reversed(document) or (kinds and not kinds & {"invoice", "receipt"} and not settled):
+    if _is_reversed(document) or not kinds <= set(PAYABLE_TYPES) | {"purchase_order", "other"}:
         return UNSURE
     return SURE if signs > 1 else LIKELY if titles or settled else UNSURE
+
+
+def _is_sure(general: Analysis, name: str) -> bool:
+    return name in general.fields and general.fields[name].confidence >= 0.8
+
+
+def _kind_of(title: Title) -> str:
+    """One form may serve as `Invoice / Credit note`; the sign of its total then says which it is."""
+    either = title.concept == "credit_note" and "invoice" in title.phrase.concepts and "/" in title.phrase.text
+    return "invoice" if either else TYPE_OF_CONCEPT[title.concept]
 
 
 def _width(document: Document) -> float:
@@ -47,7 +56,13 @@ def _width(document: Document) -> float:
 
 
 def _shows_payment(document: Document) -> bool:
-    return any(line.concepts & {"tendered", "change", "card"} and document.money_on(line) for line in document.amounts)
+    """A means of payment with an amount beside or under it. Terms of payment are sentences."""
+    return any(
+        line.concepts & {"tendered", "change", "card"}
+        and sum(phrase.unknown for phrase in line.phrases) < 3
+        and any(document.money_on(row) for row in line.siblings[line.index : line.index + 2])
+        for line in document.lines
+    )
 
 
 def _is_reversed(document: Document) -> bool:

@@ -35,6 +35,10 @@ class Payment(NamedTuple):
     def value(self) -> Decimal:
         return sum((entry.value for entry in self.tendered), ZERO) - (self.change.value if self.change else ZERO)
 
+    @property
+    def certainty(self) -> float:
+        return min(entry.certainty for entry in (*self.tendered, self.change) if entry)
+
 
 def additions(total: Entry, entries: list[Entry]) -> Iterator[Addition]:
     """An earlier sum that some of the rows after it, such as tax and rounding, bring to the total."""
@@ -50,6 +54,14 @@ def additions(total: Entry, entries: list[Entry]) -> Iterator[Addition]:
                 yield Addition(start, steps)
 
 
+def sections(total: Entry, entries: list[Entry]) -> list[Entry]:
+    """The totals just above, as of goods at two tax rates, if together they make this one."""
+    above = [entry for entry in entries[: entries.index(total)] if entry.role == "total" and entry.value]
+    parts = list({entry.value: entry for entry in reversed(above)}.values())
+    counts = (count for count in (2, 3) if sum(entry.value for entry in parts[:count]) == total.value)
+    return parts[: next(counts, 0)] if len(parts) > 1 else []
+
+
 def payments(entries: list[Entry]) -> list[Payment]:
     """What was handed over less the change: by each means of payment alone, and by all together."""
     paid = [entry for entry in entries if entry.role == "paid" and entry.value][:MOST_STEPS]
@@ -59,8 +71,6 @@ def payments(entries: list[Entry]) -> list[Payment]:
         found.append(Payment(tuple(paid), change))
     if len(paid) == 2 and not change and (paid[0].amount.value < 0) != (paid[1].amount.value < 0):
         found.append(Payment((paid[0],), paid[1]))  # cash in, cash out
-    if change and not paid and (place := entries.index(change)) and entries[place - 1].role == "item":
-        found.append(Payment((entries[place - 1],), change))
     return [payment for payment in found if payment.value > 0]
 
 

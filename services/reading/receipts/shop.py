@@ -7,56 +7,53 @@ from services.domain.analysis import FieldValue
 from services.domain.policy import Company
 from services.reading.page.candidates import Candidate, alternatives, joint_certainty
 from services.reading.page.document import Document
-from services.reading.page.labels import concepts
-from services.reading.page.layout import Line, Phrase
-from services.reading.page.spans import Span, evidence_of
+from services.reading.page.layout import Line
+from services.reading.page.spans import evidence_of
 from services.reading.parties.names import is_address
+from services.reading.receipts.names import Name, names_on
 from services.reading.receipts.trades import TRADE
 from services.values.names import LEGAL_FORM, name_key
-from services.values.text import CJK, squeeze
+from services.values.text import squeeze
 
 HEAD_ROWS = 14
 CLUES = {
-    "labelled": 4.0, "legal": 3.0, "trade": 1.5, "over_details": 2.0, "near_details": 0.75, "first": 1.0,
-    "repeated": 1.0, "large": 0.5, "below_details": -3.0, "scrawled": -2.0, "short": -1.5, "sentence": -2.5,
+    "labelled": 3.5, "legal": 3.0, "trade": 1.5, "over_details": 2.0, "near_details": 1.0, "first": 1.0,
+    "repeated": 1.0, "large": 0.5, "below_address": -3.5, "scrawled": -2.5, "short": -1.5, "sentence": -2.5,
 }  # fmt: skip
 TRUSTED = 3.0
-SAFE_MARGIN = 1.5
+SAFE_MARGIN = 1.75
+TWO_NAMES = 0.75  # a shop that names its owner apart may stand in the books under either name
 
-_NOT_A_NAME = concepts("invoice receipt date total subtotal phone web tax_id company_id greeting till buyer page")
-_DETAILS = concepts("phone tax_id company_id")
-_REGISTRATION = re.compile(r"\W*[A-Z]{0,3}\d{5,}[- ]*[A-Z]{0,3}\W*")
-_INTRODUCTION = re.compile(r"(?i:\b(?:own\w*|operated|managed|run) by|^welcome to|^t/a|^trading as)\b:? ?")
-_AFTERWORD = re.compile(r" ?[(<\[][^)]*\d{4}.*| ?#\d+.*| [A-Z]{0,2}\d{5,}.*")
-_WEB = re.compile(r"\w@\w+\.|www\.|\.com\b", re.IGNORECASE)
-_EASTERN = re.compile(f"[{CJK}]")
+_REGISTRATION = re.compile(r"\W*[A-Z]{0,3}\d{5,12}[- ]*[A-Z]{0,3}\W*")
+_WORDS = re.compile(r"\b[A-Z]\w{2,} [A-Z]\w{2,}")
+_PHONE = re.compile(r"\W*(?:\d{2,5}[ )./-]{1,3}){1,3}\d{3,8}")
 
 
-class _Name(NamedTuple):
-    text: str
-    spans: tuple[Span, ...]
-    introduced: bool
-
-    @property
-    def certainty(self) -> float:
-        return min(span.certainty for span in self.spans)
+class _Head(NamedTuple):
+    names: list[Name]
+    details: list[int]
+    """The rows that hold an address, a phone number or a registration number."""
+    address: int
+    document: Document
 
 
 def read_shop(document: Document, company: Company) -> FieldValue | None:
-    head = document.lines[:HEAD_ROWS]
+    rows = document.lines[:HEAD_ROWS]
     own = {name_key(name) for name in company.names}
-    names = _joined([name for line in head if (name := _name_on(line)) and name_key(name.text) not in own])
-    details = next(
-        (line.index for line in head if names and line.index > names[0].spans[0].line.index and _is_detail(line)), None
-    )
-    scores = {name: sum(CLUES[clue] for clue in _clues(name, names, details, document)) for name in names}
-    if not scores:
+    names = [name for name in names_on(rows, document) if name_key(name.text) not in own]
+    if not names:
         return None
+    rows = [row for row in rows[names[0].row :] if not any(span.line is row for name in names for span in name.spans)]
+    address = next((row.index for row in rows if _is_address(row)), HEAD_ROWS)
+    head = _Head(names, [row.index for row in rows if _is_detail(row)], address, document)
+    scores = {name: sum(CLUES[clue] for clue in _clues(name, head)) for name in names}
     best, *others = sorted(names, key=lambda name: -scores[name])
     key = name_key(best.text)
     rivals = [name for name in others if name_key(name.text) not in key and key not in name_key(name.text)]
     margin = scores[best] - max(0.0, scores[rivals[0]] if rivals else 0)
     confidence = min(0.96, 0.8 + 0.06 * (scores[best] - TRUSTED), 0.5 + 0.3 * margin / SAFE_MARGIN)
+    if rivals and re.search(r"\w by\b", best.spans[0].line.text, re.IGNORECASE):
+        confidence = min(confidence, TWO_NAMES)
     twins = [name.spans[0] for name in others if name.text == best.text]
     certainty = joint_certainty([min(best.spans, key=lambda span: span.certainty), *twins])
     field = best.spans[0].field(best.text, max(0.1, min(confidence, certainty)))
@@ -65,92 +62,51 @@ def read_shop(document: Document, company: Company) -> FieldValue | None:
     return field
 
 
-def _name_on(line: Line) -> _Name | None:
-    """A row's words, without an introduction before them and a registration number after."""
-    phrases = [phrase for phrase in line.phrases if _is_wording(phrase)]
-    text = " ".join(phrase.text for phrase in phrases)
-    introduction = _INTRODUCTION.search(text)
-    start = introduction.end() if introduction else 0
-    label, colon, _ = text.partition(":")
-    labelled = bool(colon and phrases[0].concepts & {"seller", "name"} and not phrases[0].concepts & _NOT_A_NAME)
-    if labelled:
-        start = len(label) + 1
-    afterword = _AFTERWORD.search(text, start + 1)
-    name = text[start : afterword.start() if afterword else None].strip(" ,:*-_=\"'").replace("_", " ")
-    form = LEGAL_FORM.search(" " + name)
-    if sum(map(str.isalpha, name)) < 2 or ":" in name or _WEB.search(name):
-        return None
-    spans, offset = [], 0
-    first = text.find(name[0], start)
-    for phrase in phrases:
-        span = Span(phrase, max(0, first - offset), min(len(phrase.text), first + len(name) - offset))
-        spans += [span] * (span.start < span.end)
-        offset += len(phrase.text) + 1
-    found = {c for span in spans for t in span.phrase.tokens if span.start <= t.start < span.end for c in t.concepts}
-    unknown = any(phrase.unknown for phrase in phrases)
-    if (
-        not form
-        and not labelled
-        and (found & _NOT_A_NAME or is_address(name, frozenset(found)) or not (unknown or TRADE.search(name)))
-    ):
-        return None
-    return _Name(name if form else name.rstrip("."), tuple(spans), labelled or bool(introduction))
+def _is_address(row: Line) -> bool:
+    return len(row.text.split()) > 1 and is_address(row.text, row.concepts) and not row.concepts & {"days", "web"}
 
 
-def _is_wording(phrase: Phrase) -> bool:
-    """Not a filing number or a speck beside the name."""
-    return len(phrase.line.phrases) == 1 or not re.fullmatch(r"[A-Z]?\d{4,}\w?|[^\w&]+|[a-z]", phrase.text)
+def _is_detail(row: Line) -> bool:
+    numbered = row.concepts & {"phone", "tax_id", "company_id"} and any(phrase.coded for phrase in row.phrases)
+    return bool(numbered or _REGISTRATION.fullmatch(row.text) or _PHONE.fullmatch(row.text) or _is_address(row))
 
 
-def _joined(names: list[_Name]) -> list[_Name]:
-    """A name runs on when its next row holds nothing but a trade and a legal form."""
-    joined: list[_Name] = []
-    for name in names:
-        last = joined[-1] if joined else None
-        rest = squeeze(TRADE.sub("", LEGAL_FORM.sub("", " " + name.text)))
-        follows = (
-            last and name.spans[0].line.index == last.spans[-1].line.index + 1 and not LEGAL_FORM.search(last.text)
-        )
-        if last and follows and (len(rest) < 2 or last.text.endswith("&") or name.text.startswith("&")):
-            joined[-1] = _Name(f"{last.text} {name.text}", last.spans + name.spans, last.introduced)
-        else:
-            joined.append(name)
-    return joined
-
-
-def _is_detail(line: Line) -> bool:
-    """An address, a phone number or a registration number."""
-    if LEGAL_FORM.search(line.text) and not line.concepts & {"street"}:
-        return False
-    numbered = line.concepts & _DETAILS and any(phrase.coded for phrase in line.phrases)
-    return bool(numbered or _REGISTRATION.fullmatch(line.text) or is_address(line.text, line.concepts - {"number"}))
-
-
-def _clues(name: _Name, names: list[_Name], details: int | None, document: Document) -> list[str]:
-    text, row = name.text, name.spans[-1].line.index
-    words = text.split()
-    key = name_key(text)
+def _clues(name: Name, head: _Head) -> list[str]:
+    text, key = name.text, name_key(name.text)
     legal = bool(LEGAL_FORM.search(text))
-    between = [other for other in names if details and row < other.spans[0].line.index < details]
-    elsewhere = (line for line in document.lines if all(line is not span.line for span in name.spans))
+    printed = [other for other in head.names if not _is_scrawled(other)]
+    detail = next((row for row in head.details if name.row < row <= name.row + 4), None)
+    between = sum(name.row < other.row < detail for other in printed) if detail else None
+    elsewhere = (line for line in head.document.lines if all(line is not span.line for span in name.spans))
     clues = {
-        "labelled": name.introduced,
+        "labelled": name.labelled,
         "legal": legal,
         "trade": bool(TRADE.search(text)),
-        "over_details": details is not None and row < details and not between,
-        "near_details": details is not None and row < details and len(between) == 1,
-        "first": name is next((other for other in names if not _is_scrawled(other)), None),
+        "over_details": between == 0,
+        "near_details": between == 1,
+        "first": name in printed[:1] and not _follows_a_passed_row(name, head),
         "repeated": len(key) > 3 and any(key in squeeze(line.text) for line in elsewhere),
-        "large": name.spans[0].phrase.size > 1.25 * document.body_size,
-        "below_details": details is not None and row > details and not name.introduced,
+        "large": name.spans[0].phrase.size > 1.25 * head.document.body_size,
+        "below_address": name.row > head.address,
         "scrawled": _is_scrawled(name) and not legal,
-        "short": len(key) < 3 and not _EASTERN.search(text),
-        "sentence": sum(word.islower() for word in words) > 2 or text.endswith("!"),
+        "short": len(key) < 3 and key.isascii(),
+        "sentence": sum(word.islower() for word in text.split()) > 2 or text.endswith("!"),
     }
     return [clue for clue, holds in clues.items() if holds]
 
 
-def _is_scrawled(name: _Name) -> bool:
+def _follows_a_passed_row(name: Name, head: _Head) -> bool:
+    """Clear words higher up that were taken for no name and no title: they may be the name all the same."""
+    taken = {span.line for other in head.names for span in other.spans}
+    return any(
+        row not in taken
+        and not row.concepts & {"invoice", "receipt", "greeting", "document"}
+        and _WORDS.search(row.text)
+        for row in head.document.lines[: name.row]
+    )
+
+
+def _is_scrawled(name: Name) -> bool:
     """Handwriting above the print: in small letters, or hardly legible."""
     scores = [word.score for span in name.spans for word in span.words]
-    return name.text.islower() or (sum(scores) / len(scores) < 0.6 and not _EASTERN.search(name.text))
+    return name.text.islower() or (max(scores) < 0.75 and name.text.isascii() and not TRADE.search(name.text))

@@ -3,9 +3,19 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from rapidfuzz.distance import Hamming
+
 from services.reading.page.document import Document
 from services.reading.receipts.entries import PLAIN, VAGUE, Entry
-from services.reading.receipts.proofs import Addition, Payment, additions, payments, purchases_making, summary_of
+from services.reading.receipts.proofs import (
+    Addition,
+    Payment,
+    additions,
+    payments,
+    purchases_making,
+    sections,
+    summary_of,
+)
 from services.reading.totals.figures import TaxRow, figures_of, is_tax_on
 
 MOST_CANDIDATES = 24
@@ -21,6 +31,7 @@ class Bill:
     """Every row with this amount."""
     addition: Addition | None
     payment: Payment | None
+    sections: list[Entry]
     summary: list[TaxRow]
     included_tax: Entry | None
     purchases: list[Entry]
@@ -41,7 +52,7 @@ class Bill:
             paid = 0.8 if any(entry is not self.total for entry in self.payment.tendered) else 0
         repeated = sum(entry.role in ("total", "subtotal") for entry in self.mentions) > 1
         taxed = 0.7 if self.summary else 0.3 * bool(self.included_tax)
-        return paid + bool(self.addition) + taxed + 0.4 * repeated + 0.5 * bool(self.purchases)
+        return paid + bool(self.addition or self.sections) + taxed + 0.4 * repeated + 0.5 * bool(self.purchases)
 
     @property
     def merit(self) -> float:
@@ -59,7 +70,8 @@ def settle(document: Document, entries: list[Entry]) -> Bill | None:
     bills = sorted((bill for bill in bills if bill.total.value not in passed), key=lambda bill: -bill.merit)
     if not bills:
         return None
-    best, *best.rivals = bills
+    best = next((bill for bill in bills if bill.payment and not bills[0].payment and bills[0].label < PLAIN), bills[0])
+    best.rivals = [bill for bill in bills if bill is not best]
     best.confidence = _confidence(best, paid, entries)
     return best
 
@@ -79,6 +91,7 @@ def _weigh(total: Entry, entries: list[Entry], paid: list[Payment], rows: list[T
         mentions,
         addition,
         payment=next((payment for payment in paid if payment.value == value), None),
+        sections=sections(total, entries),
         summary=summary_of(value, rows, {entry.value for entry in entries if entry.role == "rounding"}),
         included_tax=next(
             (tax for tax in taxes if any(is_tax_on(value - tax.value, tax.value, r) for r in rates)), None
@@ -92,7 +105,12 @@ def _on_the_way_to(bill: Bill, entries: list[Entry]) -> set[Decimal]:
     if bill.label < VAGUE and not bill.payment:
         return set()
     rows = [entry for entry in bill.mentions[-4:] if entry.as_total]
-    return {addition.start.value for row in rows for addition in additions(row, entries)} - {bill.total.value}
+    value, above = bill.total.value, entries[: entries.index(bill.total)]
+    passed = {addition.start.value for row in rows for addition in additions(row, entries)}
+    passed |= {entry.value for entry in bill.sections}
+    if bill.label >= PLAIN and not value % CASH_ROUNDING:  # rounded for cash, though the row that says so is illegible
+        passed |= {entry.value for entry in above if abs(entry.value - value) < CASH_ROUNDING}
+    return passed - {value}
 
 
 def _confidence(bill: Bill, paid: list[Payment], entries: list[Entry]) -> float:
@@ -119,9 +137,17 @@ def _is_contradicted(bill: Bill, paid: list[Payment], entries: list[Entry]) -> b
         return True
     if any(rival.payment and rival.label >= VAGUE and rival.proof > 1 for rival in bill.rivals):
         return True
-    clear = [
-        payment
-        for payment in paid
-        if payment.change and all(entry.certainty > 0.9 for entry in (*payment.tendered, payment.change))
-    ]
-    return bool(clear) and all(abs(payment.value - total.value) > CASH_ROUNDING for payment in clear)
+    # A payment that misses the total counts against it, unless one misread digit explains the difference.
+    clear = [payment for payment in paid if payment.change and payment.certainty > 0.9]
+    return bool(clear) and not any(_nearly_pays(payment, bill) for payment in clear)
+
+
+def _nearly_pays(payment: Payment, bill: Bill) -> bool:
+    missing = payment.value - bill.total.value
+    if abs(missing) <= CASH_ROUNDING:
+        return True
+    return (
+        bill.proof >= 0.9
+        and payment.change is not None
+        and Hamming.distance(str(payment.change.value), str(payment.change.value + missing)) == 1
+    )

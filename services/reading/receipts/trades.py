@@ -3,7 +3,7 @@
 import re
 
 _WORDS = """
-bakery bakeries bar bistro books bookshop bookstore boutique cafe café centre center chemist coffee company deli diner
+bakery bakeries bar bistro books bookshop bookstore boutique cafe café centre center chemist coffee deli diner
 electrical enterprise enterprises florist foods garage grill grocer grocers grocery hardware hotel hypermarket inn
 kitchen market mart minimart motor motors parking pharmacy pizza pizzeria pub restaurant restaurants retail salon
 services shop station stationery store stores supermarket superstore supplies supply takeaway tavern taxi traders

@@ -67,16 +67,21 @@ def test_a_name_that_exists_only_in_a_picture_joins_the_text_layer():
 @pytest.mark.parametrize(
     ("first_score", "closer", "closer_score", "by_tesseract", "expected"),
     [
-        (0.7, "18.40", 0.99, None, ("18.40", "18.40")),
+        (0.7, "18.40", 0.99, "", ("18.40", "18.40")),
         (0.7, "18.40", 0.6, "16.40", ("18.40", "16.40")),
-        (0.7, "16.40", 0.6, "18.40", ("18.40", "18.40")),
+        (0.88, "16.40", 0.6, "18.40", ("18.40", "18.40")),
+        (0.7, "18.40", 0.7, "18.40", ("18.40", None)),
         (0.95, "16.40", 0.8, "16.40", ("16.40", "18.40")),
         (0.7, "16.40", 0.8, "13.40", ("16.40", "18.40")),
     ],
 )
 def test_a_dissent_stands_unless_it_is_weak_and_outvoted(first_score, closer, closer_score, by_tesseract, expected):
     first = Word("18.40", 0, 0, 1, 1, score=first_score, ocr=True)
-    settled = settle(first, [Glyph(letter, 0.5, closer_score) for letter in closer], by_tesseract)
+    settled = settle(
+        first,
+        [Glyph(letter, 0.5, closer_score) for letter in closer],
+        [Glyph(letter, 0.5, 0.7) for letter in by_tesseract],
+    )
     assert (settled.text, settled.rival) == expected
 
 
