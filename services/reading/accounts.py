@@ -6,14 +6,14 @@ from services.domain.analysis import FieldValue
 from services.reading.page.candidates import Candidate, alternatives, decide
 from services.reading.page.codes import Code
 from services.reading.page.document import Document
-from services.reading.page.labels import Meaning, labels_of
+from services.reading.page.labels import Meaning, label_before, labels_of
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Span
+from services.reading.page.tokens import UNKNOWN
 from services.values.identifiers import IBAN_LENGTHS, IBAN_SHAPE, compact, iban_is_valid
 
 VALID = 0.99
 AS_LABELLED = 0.9
-OF_THE_BUYER = 0.5
 MIN_ACCOUNT_DIGITS = 6
 BANK_DETAILS_REACH = 3
 """In lines."""
@@ -35,7 +35,7 @@ def read_iban(document: Document) -> FieldValue | None:
         for phrase in document.phrases
         if phrase.coded
         for match in _START.finditer(phrase.text)
-        if (candidate := _iban_at(phrase, match.start()))
+        if (candidate := _iban_at(phrase, match.start())) and not _is_the_buyers(candidate.span)
     ]
     if not found:
         return None
@@ -68,12 +68,12 @@ def _iban_at(phrase: Phrase, start: int) -> Candidate | None:
     whole = (printed + _continuation(span))[:length] if length and len(printed) < length else printed[:length]
     if length and iban_is_valid(whole):
         span.end = _end_of(span, length)
-        return Candidate(whole, span, OF_THE_BUYER if _is_the_buyers(span) else VALID)
+        return Candidate(whole, span, VALID)
     span.end = start + len(_TRAILING_WORDS.sub("", span.text)) if len(printed) != length else span.end
     if not IBAN_SHAPE.fullmatch(compact(span.text)) or not any("iban" in each.concepts for each in labels_of(span)):
         return None
     value = whole if len(whole) == length and len(printed) < length else compact(span.text)
-    return Candidate(value, span, OF_THE_BUYER if _is_the_buyers(span) else min(AS_LABELLED, span.certainty))
+    return Candidate(value, span, min(AS_LABELLED, span.certainty))
 
 
 def _continuation(span: Span) -> str:
@@ -93,8 +93,13 @@ def _end_of(span: Span, length: int) -> int:
 
 
 def _is_the_buyers(span: Span) -> bool:
-    labels = labels_of(span, prose=True)
-    return any(label.concepts & {"your", "buyer"} and not label.concepts & {"our", "due"} for label in labels)
+    """`Your IBAN`, or an account that a direct debit is taken from. `Our` or a request to pay say otherwise."""
+    label = label_before(span.phrase, span.start, prose=True).concepts
+    above = span.phrase.above(1.0)
+    around = span.phrase.concepts | (above.concepts if above and not above.concepts & {"iban"} else UNKNOWN)
+    if around & {"our", "due", "holder"} and "debited" not in span.phrase.concepts:
+        return False
+    return "debited" in around or (bool(label & {"your", "buyer"}) and not label & {"payment", "bank", "invoice"})
 
 
 def _among_bank_details(span: Span) -> bool:

@@ -28,7 +28,7 @@ TYPE_OF_CONCEPT = {
 
 _KINDS = frozenset(TYPE_OF_CONCEPT)
 _IN_A_TITLE = NEUTRAL | _KINDS | concepts("number document tax service item page payment")
-_MAKES_A_LABEL = concepts("date total amount due address terms reference previous period net gross contact name")
+_MAKES_A_LABEL = concepts("about date total amount due address terms reference previous period net gross contact name")
 _OFTEN_CITED = concepts("order quote delivery_note contract statement other_document")
 _NEVER_CITED = concepts("reminder proforma")
 
@@ -37,6 +37,8 @@ LIKELY = 0.86
 UNSURE = 0.6
 MIN_TITLE = 0.5
 SAFE_MARGIN = 0.25
+MAX_TITLE_WORDS = 8
+MIN_MENTION = 0.3
 HEADING_LINES = 45
 
 
@@ -66,9 +68,9 @@ def titles_of(document: Document) -> list[Title]:
     """The best mention of each kind of document, most prominent first."""
     best: dict[str, Title] = {}
     for phrase in document.phrases:
-        if phrase.concepts & _KINDS and (title := _as_title(phrase, document)):
-            if title.concept not in best or title.score > best[title.concept].score:
-                best[title.concept] = title
+        title = _as_title(phrase, document) if phrase.concepts & _KINDS else None
+        if title and title.score > best.setdefault(title.concept, title).score:
+            best[title.concept] = title
     return sorted(best.values(), key=lambda title: -title.score)
 
 
@@ -103,13 +105,14 @@ def _as_title(phrase: Phrase, document: Document) -> Title | None:
     elif numbered:
         score = 0.35 if concept in _OFTEN_CITED else 0.7 if "number" in found and concept == "invoice" else 0.85
     else:
-        score = 0.75 if concept in _OFTEN_CITED else 1.0
+        score = 1.0 if concept not in _OFTEN_CITED else 0.75 if size > 1.1 or len(phrase.line.phrases) == 1 else 0.5
     score += max(0.0, size - 1.1) + 0.1 * phrase.words[0].bold + 0.1 * phrase.text.isupper()
-    score += 0.4 * (concept in _NEVER_CITED and not strays)
+    if concept in _NEVER_CITED and _opens_with(phrase, concept):
+        score, strays = max(score, 0.85) + 0.4, min(strays, phrase.unknown // 2)
     score *= (0.85 if size > 1.25 or phrase.text.isupper() else 0.65) ** strays
     if phrase.line.page is not document.lines[0].page:
         score *= 0.55
-    elif phrase.line.index > HEADING_LINES or phrase.y0 > 0.6 * phrase.line.page.height or _in_a_header_row(phrase):
+    elif phrase.line.index > HEADING_LINES or phrase.y0 > 0.6 * phrase.line.page.height or ("number" not in found and _in_a_header_row(phrase)):
         score *= 0.65
     return Title(concept, phrase, score)
 
@@ -120,11 +123,18 @@ def _lead(phrase: Phrase) -> list[Token]:
     for token in phrase.tokens:
         if token.kind == "word":
             run.append(token)
+            if "number" in token.concepts and any(word.concepts & _KINDS for word in run):
+                break
         elif any(word.concepts & _KINDS for word in run):
             break
         elif token.kind in ("stop", "colon"):
             run = []
     return run
+
+
+def _opens_with(phrase: Phrase, concept: str) -> bool:
+    words = [token for token in phrase.tokens if token.kind == "word"]
+    return any(concept in word.concepts for word in words[:2]) and len(words) <= MAX_TITLE_WORDS
 
 
 def _has_a_value(phrase: Phrase) -> bool:
@@ -168,7 +178,8 @@ def _untitled(document: Document, titles: list[Title], signs: Signs) -> Classifi
         priced = sum(bool(document.money_on(line)) for line in document.amounts) > 0
         readable = document.language is not None and len(document.lines) > 2
         return Classification("other", LIKELY if readable and not priced and "invoice" not in found else UNSURE)
-    if titles and not signs.due and "invoice" not in found:
+    named = [title for title in titles if title.score >= MIN_MENTION]
+    if named and (named[0].concept == "quote" or not signs.due) and all(each.concept != "invoice" for each in named):
         return Classification(TYPE_OF_CONCEPT[titles[0].concept], UNSURE)
     if found & {"tendered", "change"} and "invoice" not in found:
         return Classification("receipt", UNSURE)

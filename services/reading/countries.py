@@ -2,6 +2,7 @@
 
 import re
 
+from services.domain.analysis import FieldValue
 from services.reading.page.document import Document
 from services.values.identifiers import IBAN_LENGTHS, VAT_NUMBER
 from services.values.vocabulary import detail
@@ -19,6 +20,11 @@ _POSTCODE = re.compile(
 )
 _PREFIXED = re.compile(r"\b([A-Z]{2})(?:\d\d ?[A-Z\d]{4} ?\d{4}|[ A-Z]?\d{8})")
 _WEB_ADDRESS = re.compile(r"(?:@|www\.)[\w.-]+\.(au|nz|ca|sg|hk|uk|ie|in|za|my|mx)\b")
+
+
+def countries_using(currency: FieldValue | None) -> set[str]:
+    """The country of a national currency. The dollar and the euro are used everywhere."""
+    return {currency.value[:2]} if currency and currency.value not in ("USD", "EUR") else set()
 
 
 def countries_of(document: Document) -> set[str]:

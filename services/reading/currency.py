@@ -89,9 +89,11 @@ def _by_country(document: Document, options: tuple[str, ...], sign: Span, countr
     fitting = [code for code in options if code in local]
     if len(fitting) == 1:
         return sign.field(fitting[0], SIGN_AND_COUNTRY)
-    # Abroad, an unqualified dollar is the American one.
-    abroad = not fitting and options is SHARED_SIGNS["$"] and countries and document.language != "es"
-    return sign.field((fitting or options)[0], COUNTRY_ALONE if abroad else DOUBTFUL)
+    # The other dollars come with their country's address, its GST or its language.
+    american = (
+        not fitting and options is SHARED_SIGNS["$"] and document.language == "en" and "gst" not in document.concepts
+    )
+    return sign.field((fitting or options)[0], COUNTRY_ALONE if american else DOUBTFUL)
 
 
 def _unstated(document: Document, countries: set[str]) -> FieldValue | None:
@@ -101,4 +103,8 @@ def _unstated(document: Document, countries: set[str]) -> FieldValue | None:
     if len(local) == 1 and (code := local.pop()):
         confidence = COUNTRY_ALONE if spoken in (code, None) else DOUBTFUL
         return FieldValue(value=code, confidence=confidence, source="derived")
-    return FieldValue(value=spoken, confidence=DOUBTFUL, source="derived") if spoken and not local else None
+    return (
+        FieldValue(value=spoken, confidence=DOUBTFUL if spoken == "EUR" else COUNTRY_ALONE, source="derived")
+        if spoken and not local
+        else None
+    )

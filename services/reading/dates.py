@@ -1,6 +1,7 @@
 """The issue date and the due date, and the order in which the document writes day and month."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from services.domain.analysis import Alternative, FieldValue, Reason
@@ -13,11 +14,15 @@ from services.values.dates import DateOrder
 _OTHER_EVENTS = "order quote delivery delivery_note contract period previous early reminder company_id carried"
 _OWN = ("invoice", "credit_note", "receipt", "corrective", "document", "statement")
 ISSUE = Meaning(
-    {f"{kind} {form}": score for kind in _OWN for form, score in (("date", 1.0), ("dated", 0.9), ("", 0.7))}
-    | {"issued date": 1.0, "issued": 0.92, "date": 0.85, "dated": 0.7, "number dated": 0.85, "invoice issued": 1.0}
+    {
+        f"{kind} {form}": score
+        for kind in _OWN
+        for form, score in (("date", 1.0), ("dated", 0.95), ("from", 0.88), ("", 0.7))
+    }
+    | {"issued date": 1.0, "issued": 0.92, "date": 0.85, "dated": 0.62, "number dated": 0.85, "invoice issued": 1.0}
     | {"invoice delivery date": 0.85, "issued delivery date": 0.85, "date paid": 0.6, "payment date": 0.5}
     | {"order date": 0.4, "paid dated": 0.5, "statement date": 0.85, "document date": 0.95},
-    allows="number tax self_billed invoice address",
+    allows="number tax self_billed invoice address about",
     vetoes=f"{_OTHER_EVENTS} due until payment paid terms",
 )
 DUE = Meaning(
@@ -26,18 +31,25 @@ DUE = Meaning(
     allows="invoice total amount balance net days payment terms date until account bank greeting",
     vetoes=f"{_OTHER_EVENTS} discount issued",
 )
+EXPLICIT = 0.9
 UNLABELLED = 0.55
 AFTER_A_PLACE = 0.84
 UNOPPOSED = 0.27
 AMBIGUOUS = 0.5
+ASIDE = 0.75
 HEAD_OF_THE_PAGE = 0.5
+FOOT_OF_THE_PAGE = 0.88
 
 USUAL_TERMS = frozenset({7, 10, 14, 15, 20, 21, 28, 30, 31, 45, 60, 90})
 LONGEST_TERM = 120
 _DAY_FIRST = frozenset({"GB", "IE", "AU", "NZ", "IN", "SG", "MY", "HK", "ZA", "AE", "PK"})
 _YEAR_FIRST_LANGUAGES = ("ja", "ko", "sv")
 _PLACE = re.compile(r"[A-ZÀ-Ž][^\d:]{2,30}, ?(?:\w{1,4}\.? )?$")
-_RANGE = re.compile(r" ?(?:[-–~〜]|to|bis|au|al|a|do|t/m|till|through) ?", re.IGNORECASE)
+_TO = r" ?(?:[-–~〜]|to|bis|au|al|a|do|t/m|till|through) ?"
+_ENDS_A_RANGE = re.compile(
+    rf"(?:\d[./-]\d\d?[./-]\d{{0,4}}|[^\W\d]{{3}} \d\d?(?:, \d{{4}})?|\d [^\W\d]{{3,9}}(?: \d{{4}})?|日){_TO}$"
+)
+_OPENS_A_RANGE = re.compile(rf"{_TO}(?:\d{{1,4}}[./年-]\d|\d\d? [^\W\d]{{3}}|[^\W\d]{{3,9}} \d\d?,)")
 _STATED_DAYS = re.compile(r"\b\d{1,3}\b")
 
 
@@ -51,45 +63,73 @@ class _Rated(NamedTuple):
     date: Date
     issue: float
     due: float
+    plain: bool
+    """Whether we know every word of its label."""
 
 
 def read_dates(document: Document, head: Document, countries: set[str], habit: DateOrder | None) -> Dates:
     """`head` is the document without its item rows, whose dates are never the document's own."""
     rated = [each for dates in head.dates.values() for each in _rate(dates, head)]
+    rated = _without_early_payment(rated) if "early" in head.concepts else rated
     issue = max((each for each in rated if each.issue), key=lambda each: each.issue, default=None)
     due = max((each for each in rated if each.due > UNLABELLED), key=lambda each: each.due, default=None)
-    order = _shown_order(document) or _implied_order(document, issue, due, countries, habit)
+    order = shown_order(document) or _implied_order(document, issue, due, countries, habit)
     issued = [Candidate(each.date.printed.value(order).isoformat(), each.date, each.issue) for each in rated]
     payable = [Candidate(each.date.printed.value(order).isoformat(), each.date, each.due) for each in rated]
-    found = {"issue_date": decide(issued, unopposed_bonus=UNOPPOSED), "due_date": decide(payable)}
+    bonus = UNOPPOSED * _stands_unopposed(issue, head)
+    found = {"issue_date": decide(issued, unopposed_bonus=bonus), "due_date": decide(payable)}
     fields = {name: field for name, field in found.items() if field}
     findings = []
     for name, field in fields.items():
         dates = [each.date.printed for each in rated if each.date.printed.value(order).isoformat() == field.value]
         if all(date.ambiguous and order not in date.readings for date in dates):
-            findings.append(_doubt(name, field, sorted({day.isoformat() for day in dates[0].readings.values()})))
+            findings.append(ambiguity(name, field, sorted({day.isoformat() for day in dates[0].readings.values()})))
     return Dates(fields, order, findings)
 
 
 def _rate(dates: list[Date], head: Document) -> list[_Rated]:
     rated = []
-    for position, date in enumerate(dates):
-        before = dates[position - 1] if position and dates[position - 1].phrase is date.phrase else None
-        after = next((other for other in dates[position + 1 : position + 2] if other.phrase is date.phrase), None)
-        if _joined(before, date) or _joined(date, after):
-            continue
-        labels = labels_of(date, before.end if before else 0, prose=True)
-        if date.text.isdigit() and not any(label.concepts & {"date", "due"} for label in labels):
+    for before, date in pairwise([None, *dates]):
+        assert date
+        labels = labels_of(date, before.end if before and before.phrase is date.phrase else 0, prose=True)
+        unlabelled_digits = date.text.isdigit() and not any(label.concepts & {"date", "due"} for label in labels)
+        if unlabelled_digits or _in_a_range(date) or _dates_an_entry(date):
             continue
         issue = ISSUE.score(labels)
         if not ISSUE.vetoed(labels):
             issue = max(issue, _by_position(date, labels, head))
-        rated.append(_Rated(date, issue, DUE.score(labels)))
+        plain = all(not label.unknown for label in labels if label.meaningful)
+        rated.append(_Rated(date, issue * _prominence(date, issue), DUE.score(labels), plain))
     return rated
 
 
-def _joined(first: Date | None, second: Date | None) -> bool:
-    return bool(first and second and _RANGE.fullmatch(first.phrase.text, first.end, second.start))
+def _without_early_payment(rated: list[_Rated]) -> list[_Rated]:
+    """Of two dates to pay by, the one on the line that offers a discount is not the due date."""
+    firm = any(each.due > UNLABELLED and "early" not in each.date.line.concepts for each in rated)
+    return [each._replace(due=0.0) if firm and "early" in each.date.line.concepts else each for each in rated]
+
+
+def _dates_an_entry(date: Date) -> bool:
+    """The first of a list of charges or payments stands under the heading `Date`."""
+    heading = date.phrase.above()
+    if not heading or heading.concepts != {"date"} or len(date.line.phrases) < 3:
+        return False
+    return (
+        "description" in heading.line.concepts and heading.x0 < date.line.phrases[-2].x0 and date.line.phrases[-1].coded
+    )
+
+
+def _in_a_range(date: Date) -> bool:
+    text = date.phrase.text
+    return bool(_ENDS_A_RANGE.search(text, 0, date.start) or _OPENS_A_RANGE.match(text, date.end))
+
+
+def _prominence(date: Date, score: float) -> float:
+    """A date inside a sentence, or one that a printer put in the footer, is seldom the document's own."""
+    words_after = sum(token.kind == "word" and token.start >= date.end for token in date.phrase.tokens)
+    page = date.line.page
+    in_the_footer = page.kind == "text" and date.phrase.y0 > FOOT_OF_THE_PAGE * page.height
+    return ASIDE if score < EXPLICIT and (words_after > 3 or in_the_footer) else 1.0
 
 
 def _by_position(date: Date, labels: list[Label], head: Document) -> float:
@@ -97,13 +137,23 @@ def _by_position(date: Date, labels: list[Label], head: Document) -> float:
     page = date.line.page
     if page is not head.lines[0].page or any("number" in label.concepts and label.colon for label in labels):
         return 0.0
-    if _PLACE.match(date.phrase.text, 0, date.start) and date.end >= len(date.phrase.text) - 1:
+    left = date.phrase.left()
+    lead = date.phrase.text[: date.start] or (left.text + " " if left and "dated" in left.concepts else "")
+    if _PLACE.match(lead) and date.end >= len(date.phrase.text) - 1:
         return AFTER_A_PLACE
     alone = date.start == 0 and not any(label.colon for label in labels)
     return UNLABELLED if alone and date.phrase.y0 < HEAD_OF_THE_PAGE * page.height else UNLABELLED / 2
 
 
-def _shown_order(document: Document) -> DateOrder | None:
+def _stands_unopposed(issue: _Rated | None, head: Document) -> bool:
+    """The only date in sight is the issue date, unless it has a strange label or the real label has lost its date."""
+    if not issue or not issue.plain:
+        return False
+    labels = (Label(phrase.concepts, phrase.unknown) for phrase in head.phrases if "date" in phrase.concepts)
+    return all(ISSUE.score([label]) < EXPLICIT for label in labels)
+
+
+def shown_order(document: Document) -> DateOrder | None:
     """The one order in which all numeric dates can be read, or in which one repeats a date written out."""
     printed = [date.printed for dates in document.dates.values() for date in dates]
     numeric = [date for date in printed if None not in date.readings]
@@ -122,7 +172,7 @@ def _implied_order(
 ) -> DateOrder | None:
     if not issue or None in issue.date.printed.readings:
         issue = issue or due
-    custom = habit or _customary_order(document, countries, [each.date for each in (issue, due) if each])
+    custom = habit or customary_order(document, countries, [each.date for each in (issue, due) if each])
     if not issue or not due or custom == "ymd":
         return custom
     orders: tuple[DateOrder, ...] = ("dmy", "mdy")
@@ -143,7 +193,7 @@ def _stated_terms(document: Document) -> set[int]:
     return {int(number) for phrase in phrases for number in _STATED_DAYS.findall(phrase.text)} & USUAL_TERMS
 
 
-def _customary_order(document: Document, countries: set[str], dates: list[Date]) -> DateOrder | None:
+def customary_order(document: Document, countries: set[str], dates: list[Date]) -> DateOrder | None:
     """English from a country that does not speak it settles nothing: its software may follow either custom."""
     if document.language in _YEAR_FIRST_LANGUAGES and any("ymd" in date.printed.readings for date in dates):
         return "ymd"
@@ -156,7 +206,7 @@ def _customary_order(document: Document, countries: set[str], dates: list[Date])
     return "dmy" if countries & _DAY_FIRST and not countries & {"US", "CA"} else None
 
 
-def _doubt(name: str, field: FieldValue, options: list[str]) -> Reason:
+def ambiguity(name: str, field: FieldValue, options: list[str]) -> Reason:
     field.confidence = min(field.confidence, AMBIGUOUS)
     others = [Alternative(value=option, evidence=field.evidence) for option in options if option != field.value]
     field.alternatives = others + field.alternatives

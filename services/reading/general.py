@@ -4,7 +4,7 @@ from services.domain.analysis import Analysis, Conventions, FieldValue
 from services.domain.hints import Hints
 from services.reading.accounts import read_bank_account, read_iban
 from services.reading.classification import Signs, classify
-from services.reading.countries import countries_of
+from services.reading.countries import countries_of, countries_using
 from services.reading.currency import read_currency
 from services.reading.dates import read_dates
 from services.reading.items.reconcile import reconcile
@@ -24,23 +24,23 @@ def read_layout(document: Document, hints: Hints) -> Analysis:
     """Every field that the page suggests, however doubtful."""
     tables = find_tables(document)
     readings = readings_of(tables)
-    rows = {row.line for table in tables for row in table.rows if row not in table.adjustments}
-    head = document.only([line for line in document.lines if line not in rows])
+    head = document.without({phrase for table in tables for phrase in table.phrases()})
     codes = codes_of(head)
     countries = countries_of(head)
 
     solution = solve(head, [reading.total for reading in readings])
     items = reconcile(readings, solution)
     kind = classify(head, _signs(solution))
-    dates = read_dates(document, head, countries, hints.conventions.date_order)
+    currency = read_currency(document, solution.total.amount if solution else None, countries)
+    dates = read_dates(document, head, countries or countries_using(currency), hints.conventions.date_order)
     found = {
         "invoice_number": read_number(head, codes, kind.document_type, kind.title),
         **dates.fields,
         **_parties(head, codes, hints),
         "order_number": read_order_number(head, codes),
-        "currency": read_currency(document, solution.total.amount if solution else None, countries),
+        "currency": currency,
         "lines_total": items.lines_total,
-        **(fields_of(solution) if solution else {}),
+        **(fields_of(solution, head) if solution else {}),
         "iban": read_iban(head),
         "bank_account": read_bank_account(codes),
     }

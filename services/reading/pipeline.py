@@ -72,4 +72,5 @@ def _several_documents(parts: list[Part]) -> Reason:
     pages = ", ".join(str(part.first) for part in parts[:10]) + (", …" if len(parts) > 10 else "")
     holds = "holds" if all(part.sure for part in parts) else "seems to hold"
     message = f"The file {holds} {len(parts)} documents, starting on pages {pages}. Only the first was read."
-    return Reason(code="multiple_documents", message=message)
+    first_pages = ",".join(str(part.first) for part in parts)
+    return Reason(code="multiple_documents", message=message, details={"first_pages": first_pages})

@@ -6,15 +6,16 @@ from services.domain.analysis import FieldValue
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.codes import Code
 from services.reading.page.document import Document
-from services.reading.page.labels import Meaning
+from services.reading.page.labels import CLAIMED, NEUTRAL, Label, Meaning, is_bracketed
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Span
 
 _OTHER_SUBJECTS = """order quote delivery delivery_note contract account iban bank bank_code phone tax_id company_id item
     code page previous period street third_party card total amount subtotal due days quantity contact address name buyer
-    invoice credit_note receipt statement reminder corrective terms tax payment seller price balance paid date"""
+    about invoice credit_note receipt statement reminder corrective terms tax payment seller price balance paid date"""
 _VAGUE = {"document number": 0.86, "number": 0.62, "document reference": 0.6, "document": 0.55, "reference": 0.35}
-BESIDE_THE_TITLE = 0.28
+CLEARLY_LABELLED = 0.8
+BESIDE_THE_TITLE = 0.9
 TITLE_REACH = 5
 """In lines."""
 MAX_LENGTH = 40
@@ -34,7 +35,15 @@ def _meaning(scores: dict[str, float]) -> Meaning:
 
 
 _INVOICE = _meaning(
-    _numbered("invoice") | _numbered("corrective") | _numbered("receipt", 0.7) | {"statement number": 0.7}
+    _numbered("invoice")
+    | _numbered("corrective")
+    | _numbered("receipt", 0.7)
+    | {
+        "statement number": 0.7,
+        "invoice about number": 0.7,
+        "self_billed number": 1.0,
+        "self_billed credit_note number": 1.0,
+    }
 )
 NUMBER_BY_TYPE = {
     "invoice": _INVOICE,
@@ -60,14 +69,17 @@ def read_number(document: Document, codes: list[Code], document_type: str, title
     meaning = NUMBER_BY_TYPE.get(document_type)
     if not meaning:
         return None
-    candidates = []
-    for span, labels in codes:
-        if score := meaning.score(labels):
-            bare = any(label.concepts - {"filler"} == {"number"} and not label.unknown for label in labels)
-            if bare and title and _near(span, title):
-                score = max(score, _VAGUE["number"] + BESIDE_THE_TITLE)
-            candidates.append(Candidate(span.text, span, score * plausibility(document, span)))
-    return decide(_one_spelling(candidates), unopposed_bonus=0.03)
+    rated = [(span, labels, score) for span, labels in codes if (score := meaning.score(labels))]
+    candidates = [Candidate(span.text, span, score * plausibility(document, span)) for span, _, score in rated]
+    if all(candidate.score < CLEARLY_LABELLED for candidate in candidates):
+        beside = (span for span, labels, _ in rated if any(map(_is_bare, labels)) and _heads_the_page(span, title))
+        candidates += [Candidate(span.text, span, BESIDE_THE_TITLE * plausibility(document, span)) for span in beside]
+    return decide(_one_spelling(list({each.span: each for each in candidates}.values())), unopposed_bonus=0.03)
+
+
+def _is_bare(label: Label) -> bool:
+    """Just `No.` or `#`."""
+    return label.concepts - {"filler"} == {"number"} and not label.unknown and label.weight > CLAIMED
 
 
 def read_order_number(document: Document, codes: list[Code]) -> FieldValue | None:
@@ -80,10 +92,11 @@ def plausibility(document: Document, span: Span) -> float:
     text, phrase = span.text, span.phrase
     if len(text) > MAX_LENGTH or phrase.text[span.end : span.end + 2].strip().startswith("%"):
         return 0.0
+    if is_bracketed(phrase.text, span.start, span.end):
+        return 0.5
     for date in document.dates.get(span.line, ()):
-        if date.phrase is phrase and date.start < span.end and span.start < date.end and not date.text.isdigit():
-            if date.start <= span.start and span.end <= date.end:
-                return 0.86 if date.printed.separator == "/" and _follows_a_number_label(span) else 0.0
+        if date.phrase is phrase and date.start <= span.start and span.end <= date.end and not date.text.isdigit():
+            return 0.86 if date.printed.separator == "/" and _follows_a_number_label(span) else 0.0
     if _NOT_A_NUMBER.fullmatch(text):
         return 0.84 if _follows_a_number_label(span) else 0.0
     following = next((token for token in phrase.tokens if token.start >= span.end), None)
@@ -97,10 +110,19 @@ def _follows_a_number_label(span: Span) -> bool:
     return any(phrase and "number" in phrase.concepts and "date" not in phrase.concepts for phrase in beside)
 
 
-def _near(span: Span, title: Phrase) -> bool:
-    in_an_address = "street" in span.phrase.concepts or span.phrase.unknown > 1
-    same_page = span.line.page is title.line.page
-    return same_page and not in_an_address and -2 <= span.line.index - title.line.index <= TITLE_REACH
+def _heads_the_page(span: Span, title: Phrase | None) -> bool:
+    """Beside the title, or beside the date under it."""
+    if (
+        not title
+        or span.line.page is not title.line.page
+        or "street" in span.phrase.concepts
+        or span.phrase.unknown > 1
+    ):
+        return False
+    distance = span.line.index - title.line.index
+    nearby = span.line.siblings[max(0, span.line.index - 1) : span.line.index + 2]
+    dated = any(phrase.concepts - NEUTRAL == {"date"} for line in nearby for phrase in line.phrases)
+    return -2 <= distance <= TITLE_REACH * (3 if dated else 1)
 
 
 def _one_spelling(candidates: list[Candidate]) -> list[Candidate]:

@@ -25,6 +25,8 @@ _PART_OF_A_CODE_BEFORE = re.compile(rf"(?:[^\W{CJK}]|\w[-/]|\d:)$")
 _PART_OF_A_CODE_AFTER = re.compile(r"[-/:]\d|[A-Za-z]+\d")
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:(?:\{mark}\d{{3}})+|(?:\{mark}\d\d)+\{mark}\d{{3}})") for mark in ".,"}
 _GROUP_SPACES = str.maketrans("", "", " '’")
+_CLOSED_BY_A_DASH = ("¥", "₩")
+"""`¥5,000-` guards against added digits, and is no minus."""
 _LOOKBACK = 9
 
 
@@ -78,7 +80,8 @@ def find_amounts(text: str) -> Iterator[Printed]:
         mark = before["mark"] or after["mark"]
         opened = before["open"] or (before["inner"] or "").startswith("(")
         bracketed = opened and (after["shut"] or after["close"]) and (mark or not digits.isdigit())
-        minus = before["minus"] or (before["inner"] and not opened) or after["minus"] or after["credit"]
+        minus = before["minus"] or (before["inner"] and not opened) or after["credit"]
+        minus = minus or (after["minus"] and mark not in _CLOSED_BY_A_DASH)
         percent = bool(after["percent"])
         yield Printed(before.start(), after.end(), digits, bool(minus or (bracketed and not percent)), mark, percent)
 

@@ -14,7 +14,7 @@ CODES = frozenset(
 
 SIGNS = {
     "€": "EUR", "Euro": "EUR", "EURO": "EUR", "euro": "EUR", "euros": "EUR", "Euros": "EUR", "Eur": "EUR",
-    "£": "GBP", "₹": "INR", "₩": "KRW", "원": "KRW", "円": "JPY", "元": "CNY", "RMB": "CNY", "₽": "RUB", "₺": "TRY",
+    "EUROS": "EUR",    "£": "GBP", "₹": "INR", "₩": "KRW", "원": "KRW", "円": "JPY", "元": "CNY", "RMB": "CNY", "₽": "RUB", "₺": "TRY",
     "₪": "ILS", "฿": "THB", "₫": "VND", "₱": "PHP", "₦": "NGN", "₴": "UAH", "zł": "PLN", "zl": "PLN", "Kč": "CZK",
     "Kc": "CZK", "Ft": "HUF", "lei": "RON", "RM": "MYR", "Rp": "IDR", "Fr.": "CHF", "SFr.": "CHF", "US$": "USD",
     "U$S": "USD", "$US": "USD", "A$": "AUD", "AU$": "AUD", "C$": "CAD", "CA$": "CAD", "NZ$": "NZD", "S$": "SGD",

@@ -21,7 +21,7 @@ _EASTERN = (
     r"株式会社|有限会社|合同会社|合資会社|(?:一般|公益)[社財]団法人|(?:股份)?有限公司|\([株有주유]\)|주식회사|유한회사"
 )
 
-LEGAL_FORM = re.compile(rf"(?<=[ ,])(?:(?i:{_ANY_CASE})|{_CAPITALS_ONLY})(?![\w'/-])\.?|{_EASTERN}")
+LEGAL_FORM = re.compile(rf"(?<=[ ,-])(?:(?i:{_ANY_CASE})|(?<!-)(?:{_CAPITALS_ONLY}))(?![\w'/-])\.?|{_EASTERN}")
 _TRAILING_FORM = re.compile(rf"[ ,](?:{_CAPITALS_ONLY})\.?$", re.IGNORECASE)
 
 

@@ -60,7 +60,8 @@ def header_at(line: Line, document: Document) -> Header | None:
     header = Header(lines, _columns(line, lines))
     kinds = {column.kind for column in header.columns}
     names_goods = kinds & {"description", "item", "quantity"} or {"price", "amount"} <= kinds
-    if not kinds & {"amount", "price"} or not names_goods:
+    breaks_down_tax = "base" in line.concepts and not kinds & {"quantity", "price", "description"}
+    if not kinds & {"amount", "price"} or not names_goods or breaks_down_tax:
         return None
     prices = header.of_kind("price")
     if "amount" not in kinds:
@@ -71,7 +72,9 @@ def header_at(line: Line, document: Document) -> Header | None:
 
 
 def _reads_as_headings(line: Line, document: Document) -> bool:
-    if line in document.dates or any(not amount.printed.percent for amount in document.money_on(line)):
+    if any(date.phrase.index or len(line.phrases) < 4 for date in document.dates.get(line, ())):
+        return False  # unless it stands in a side bar
+    if any(not amount.printed.percent for amount in document.money_on(line)):
         return False
     unknown = sum(phrase.unknown for phrase in line.phrases)
     known = sum(bool(token.concepts - {"filler"}) for phrase in line.phrases for token in phrase.tokens)
@@ -94,7 +97,7 @@ def _stacked(line: Line, step: int, document: Document) -> list[Line]:
 
 
 def _columns(main: Line, lines: list[Line]) -> list[Column]:
-    columns = [column for phrase in main.phrases for column in _cells(phrase)]
+    columns = [column for phrase in main.phrases if phrase.concepts or not phrase.coded for column in _cells(phrase)]
     for cell in (cell for line in lines if line is not main for phrase in line.phrases for cell in _cells(phrase)):
         under = [column for column in columns if column.x0 < cell.x1 and cell.x0 < column.x1]
         if not under:

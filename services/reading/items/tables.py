@@ -1,14 +1,16 @@
 """Finding the item table, across page breaks and section subtotals, and where the sums below it begin."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from math import inf
 
 from services.reading.items.columns import Header, header_at
 from services.reading.items.descriptions import describe
 from services.reading.items.rows import Row, cells_of, complete, row_by_arithmetic, row_under
 from services.reading.page.document import Document
 from services.reading.page.labels import concepts, label_before
-from services.reading.page.layout import Line
+from services.reading.page.layout import Line, Phrase
 from services.reading.totals.roles import roles_of
 
 _CLOSING_ROLES = frozenset({"total", "subtotal", "net", "tax", "due", "paid", "rounding", "withheld"})
@@ -22,6 +24,19 @@ class Table:
     rows: list[Row] = field(default_factory=list)
     adjustments: set[Row] = field(default_factory=set)
     """Rows for freight or a discount. They may as well belong to the sums below."""
+
+    def phrases(self) -> Iterator[Phrase]:
+        """The text of the header and the rows. A side bar that shares their lines is not part of it."""
+        columns = (
+            [each for each in self.header.columns if not each.concepts & {"due", "invoice"}] if self.header else []
+        )
+        x0, x1 = (columns[0].x0, columns[-1].x1) if columns else (0, inf)
+        lines = [
+            *(self.header.lines if self.header else ()),
+            *(row.line for row in self.rows if row not in self.adjustments),
+        ]
+        for line in lines:
+            yield from (each for each in line.phrases if x0 - 2 * each.size < each.x1 and each.x0 < x1 + 5 * each.size)
 
 
 @dataclass
@@ -91,7 +106,7 @@ def _take(line: Line, table: Table, header: Header, closed: bool, document: Docu
         if not (row and row.quantity and not line.concepts & _SUMMING):
             barriers.add(line)
             return bool(table.rows) or closed
-    if row and (not closed or (row.quantity and row.price)) and (row.amount.money or row.quantity or aligned):
+    if row and not closed and (row.amount.money or row.quantity or aligned):
         table.rows.append(row)
         table.adjustments.update([row] if roles and not row.quantity else [])
     return closed

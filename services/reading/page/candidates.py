@@ -8,6 +8,8 @@ from services.reading.page.spans import Span
 HIGHEST = 0.99
 MIN_SCORE = 0.25
 SAFE_MARGIN = 0.14
+UNOPPOSED = 0.22
+"""The margin from which a runner-up is no opposition."""
 REPEAT_BONUS = 0.05
 MAX_ALTERNATIVES = 3
 
@@ -30,7 +32,7 @@ def decide(candidates: list[Candidate], *, unopposed_bonus: float = 0.0) -> Fiel
     margin = _support(best) - _support(rivals[0]) if rivals else 1.0
     if rivals:
         margin = max(margin, best[0].score - rivals[0][0].score)
-    confidence = min(HIGHEST, _support(best) + (0 if rivals else unopposed_bonus))
+    confidence = min(HIGHEST, _support(best) + unopposed_bonus * (margin >= UNOPPOSED))
     confidence *= 0.5 + 0.5 * min(1.0, margin / SAFE_MARGIN) ** 2
     field = best[0].span.field(best[0].value, min(confidence, joint_certainty([each.span for each in best])))
     field.alternatives = alternatives([group[0] for group in rivals])

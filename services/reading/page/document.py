@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
+from typing import TypeVar
 
 from services.domain.pages import Page
 from services.reading.page.layout import Line, Phrase, lines_of
@@ -15,6 +16,8 @@ from services.reading.page.tokens import UNKNOWN
 from services.values.amounts import DecimalMark, Printed, decimal_mark_of, find_amounts
 from services.values.dates import find_dates
 from services.values.vocabulary import Concepts
+
+Value = TypeVar("Value", Amount, Date)
 
 _ZERO_AS_A_LETTER = re.compile(r"(?<![A-Za-z])\d[\d.,]*+O[\dO.,]*+(?![A-Za-z])")
 _CENTS = re.compile(r"[.,]\d\d$")
@@ -27,6 +30,7 @@ class Document:
     amounts: dict[Line, list[Amount]]
     """Left to right. Only lines that hold one are keys."""
     decimal_mark: DecimalMark | None
+    left_out: set[Phrase] = field(default_factory=set)
 
     @classmethod
     def of(cls, pages: list[Page], usual_mark: DecimalMark | None = None) -> Document:
@@ -50,11 +54,17 @@ class Document:
     def only(self, lines: list[Line]) -> Document:
         dates = {line: self.dates[line] for line in lines if line in self.dates}
         amounts = {line: self.amounts[line] for line in lines if line in self.amounts}
-        return Document(lines, dates, amounts, self.decimal_mark)
+        return Document(lines, dates, amounts, self.decimal_mark, self.left_out)
+
+    def without(self, phrases: set[Phrase]) -> Document:
+        lines = [line for line in self.lines if not phrases.issuperset(line.phrases)]
+        return Document(
+            lines, _outside(self.dates, phrases), _outside(self.amounts, phrases), self.decimal_mark, phrases
+        )
 
     @cached_property
     def phrases(self) -> list[Phrase]:
-        return [phrase for line in self.lines for phrase in line.phrases]
+        return [phrase for line in self.lines for phrase in line.phrases if phrase not in self.left_out]
 
     @cached_property
     def concepts(self) -> Concepts:
@@ -79,6 +89,11 @@ class Document:
 
     def money_on(self, line: Line) -> list[Amount]:
         return [amount for amount in self.amounts.get(line, ()) if amount.money]
+
+
+def _outside(values: dict[Line, list[Value]], phrases: set[Phrase]) -> dict[Line, list[Value]]:
+    kept = ((line, [value for value in found if value.phrase not in phrases]) for line, found in values.items())
+    return {line: found for line, found in kept if found}
 
 
 def _amounts(numbers: list[tuple[Phrase, Printed]], mark: DecimalMark | None) -> dict[Line, list[Amount]]:

@@ -5,13 +5,19 @@ from typing import NamedTuple
 
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Span
-from services.reading.page.tokens import UNKNOWN
+from services.reading.page.tokens import UNKNOWN, Token
+from services.values.dates import find_dates
 from services.values.vocabulary import Concepts
 
-NEUTRAL = frozenset({"filler", "to", "from", "dated", "our", "your", "percent", "local"})
+NEUTRAL = frozenset({"filler", "to", "from", "dated", "our", "your", "percent", "local", "gst", "attention"})
 MAX_LABEL_TOKENS = 16
+HEADING_REACH = 2.5
+WRAPPED_HEADING = 0.5
+"""Both in type sizes."""
 ABOVE = 0.96
 COMBINED = 0.95
+TORN = 0.78
+"""The weight of a label for the value beside it, when another stands under it."""
 CLAIMED = 0.55
 """The weight of a label that seems to belong to another value."""
 
@@ -54,20 +60,31 @@ def label_before(phrase: Phrase, position: int | None = None, floor: int = 0, *,
             count += 1
         elif token.kind in ("colon", "stop") and not count:
             colon = True
-        elif not (prose and token.kind in ("code", "comma")) and not (token.kind == "colon" and found <= {"number"}):
+        elif not _runs_across(phrase, token, found, prose):
             return Label(found, unknown, colon, False)
     return Label(found, unknown, colon)
+
+
+def _runs_across(phrase: Phrase, token: Token, found: Concepts, prose: bool) -> bool:
+    if token.kind == "code":
+        return prose or is_bracketed(phrase.text, token.start, token.end)
+    return (token.kind == "comma" and prose) or (token.kind == "colon" and found == {"number"})
+
+
+def is_bracketed(text: str, start: int, end: int) -> bool:
+    return text[start - 1 : start] == "(" and text[end : end + 1] == ")"
 
 
 def labels_of(span: Span, floor: int = 0, *, prose: bool = False) -> list[Label]:
     """Every label that may belong to a value, weighted by position."""
     inline = label_before(span.phrase, span.start, floor, prose=prose)
-    if not inline.opens_phrase or (inline.colon and inline.concepts):
+    worded = inline.concepts or inline.unknown
+    if worded and (inline.colon or inline.unknown or not inline.opens_phrase):
         return [inline]
-    left = label_to_the_left(span.phrase, prose=prose)
-    above = label_above(span.phrase)
-    if inline.concepts or inline.unknown:
-        return [inline, *(inline.joined(other) for other in (left, above) if other and not inline.unknown)]
+    left = label_to_the_left(span.phrase, prose=prose) if inline.opens_phrase else None
+    above = label_above(span)
+    if worded:
+        return [inline, *(inline.joined(other) for other in (left, above) if other)]
     if left and above and left.meaningful and (left.colon or not left.unknown) and not _in_a_header_row(span.phrase):
         above = above.weighted(CLAIMED)
     return [label for label in (left, above) if label]
@@ -79,23 +96,51 @@ def label_to_the_left(phrase: Phrase, *, prose: bool = False) -> Label | None:
         left = left.left()  # a colon or a currency sign in a column of its own
     if not left or not left.tokens or left.tokens[-1].kind == "code":
         return None
-    return label_before(left, prose=prose)
+    label = label_before(left, prose=prose)
+    return label.weighted(TORN) if label.concepts and _has_a_value_below(left) else label
 
 
-def label_above(phrase: Phrase) -> Label | None:
-    above = phrase.above(2.5)
+def _has_a_value_below(label: Phrase) -> bool:
+    """In a list of labels and values, what stands under a label is the next label."""
+    below = label.below(1.0)
+    if not below or not below.coded or ":" in below.text or below.unknown > 1 or label.coded:
+        return False
+    aligned = min(abs(below.x0 - label.x0), abs(below.x1 - label.x1)) < label.size
+    if not aligned or (below.unknown and below.tokens[0].kind == "code") or "percent" in below.concepts:
+        return False
+    dated = bool(find_dates(below.text))
+    return dated == bool(label.concepts & {"date", "due", "issued"}) and (dated or not below.concepts - {"invoice"})
+
+
+def label_above(span: Span) -> Label | None:
+    phrase, words = span.phrase, span.words
+    above = phrase.above(HEADING_REACH, (words[0].x0, words[-1].x1) if len(words) < len(phrase.words) else None)
     if not above or not above.concepts or above.tokens[-1].kind == "code":
         return None
-    label = label_before(above, prose=True)
+    label = _part_over(phrase, above)
+    over = above.above(WRAPPED_HEADING)
+    if over and not over.coded and not over.unknown and over.size < 1.15 * above.size and ":" not in over.text:
+        label = label.joined(label_before(over))
     beside = above.right()
     has_own_value = beside and beside.coded and not beside.concepts and beside.x0 - above.x1 < 12 * above.size
-    return label.weighted(CLAIMED if has_own_value and (label.colon or phrase.left()) else ABOVE)
+    claimed = has_own_value and (label.colon or phrase.left()) and not _has_a_value_below(above)
+    return label.weighted(CLAIMED if claimed else ABOVE)
+
+
+def _part_over(phrase: Phrase, heading: Phrase) -> Label:
+    """Headings that stand a mere space apart are shared out among the values under them."""
+    left, right = phrase.left(), phrase.right()
+    x0 = phrase.x0 - heading.size if left and left.x1 > heading.x0 else heading.x0
+    x1 = right.x0 - heading.size if right and right.x0 < heading.x1 else heading.x1
+    inside = [index for index, word in enumerate(heading.words) if x0 <= word.x0 < x1] or [0]
+    ends = [*heading.starts[1:], len(heading.text)]
+    return label_before(heading, ends[inside[-1]], heading.starts[inside[0]], prose=True)
 
 
 def _in_a_header_row(phrase: Phrase) -> bool:
     """Whether the phrase to the left is itself a value under a heading."""
-    left, above = phrase.left(), phrase.above(2.5)
-    over_left = left.above(2.5) if left and not left.text.endswith(":") else None
+    left, above = phrase.left(), phrase.above(HEADING_REACH)
+    over_left = left.above(HEADING_REACH) if left and not left.text.endswith(":") else None
     return bool(above and over_left and over_left.line is above.line and over_left is not above)
 
 
@@ -121,8 +166,8 @@ class Meaning:
         for label in labels:
             for needs, score in self._rules:
                 if needs <= label.concepts and not (label.concepts - needs) & self._vetoes:
-                    strays = label.unknown + len(label.concepts - needs - self._free)
-                    best = max(best, score * label.weight * _dilution(strays, len(needs) > 1, label.colon))
+                    strays = label.unknown + sum(":" not in name for name in label.concepts - needs - self._free)
+                    best = max(best, score * label.weight * _dilution(strays, len(needs - NEUTRAL) > 1, label.colon))
         return best
 
     def vetoed(self, labels: list[Label]) -> bool:

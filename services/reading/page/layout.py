@@ -20,6 +20,8 @@ LETTER_SPACING = 1.4
 MIN_SPACED_LETTERS = 4
 NEARBY_LINES = 6
 
+_BULLETS = frozenset("•●·▪■◆")
+_NUMERO = str.maketrans({"º": "°", "№": "N°"})
 _RULE = re.compile(r"[-_=.*~·…─━]{3,}")
 _ENDS_IN_A_SEPARATOR = re.compile(r"\d[.,]$")
 _NUMBER_TAIL = re.compile(r"\d\d(?:\d(?:[.,]\d+)*)?$")
@@ -87,14 +89,15 @@ class Phrase:
     def right(self) -> Phrase | None:
         return self.line.phrases[self.index + 1] if self.index + 1 < len(self.line.phrases) else None
 
-    def above(self, reach: float = 2.0) -> Phrase | None:
-        """The nearest phrase over this one, at most `reach` type sizes away."""
+    def above(self, reach: float = 2.0, within: tuple[float, float] | None = None) -> Phrase | None:
+        """The nearest phrase over this one, or over a stretch of it, at most `reach` type sizes away."""
         index = self.line.index
-        return self._nearest(self.line.siblings[max(0, index - NEARBY_LINES) : index][::-1], reach)
+        lines = self.line.siblings[max(0, index - NEARBY_LINES) : index][::-1]
+        return self._nearest(lines, reach, *(within or (self.x0, self.x1)))
 
     def below(self, reach: float = 2.0) -> Phrase | None:
         index = self.line.index + 1
-        return self._nearest(self.line.siblings[index : index + NEARBY_LINES], reach)
+        return self._nearest(self.line.siblings[index : index + NEARBY_LINES], reach, self.x0, self.x1)
 
     def column_below(self, reach: float = 2.0) -> Iterator[Phrase]:
         """The rest of the block that this phrase is in."""
@@ -103,12 +106,12 @@ class Phrase:
             yield phrase
             phrase = phrase.below(reach)
 
-    def _nearest(self, lines: list[Line], reach: float) -> Phrase | None:
+    def _nearest(self, lines: list[Line], reach: float, x0: float, x1: float) -> Phrase | None:
         for line in lines:
             best, widest = None, 0.0
             for other in line.phrases:
-                if other.x0 < self.x1 and other.x1 > self.x0:
-                    overlap = min(self.x1, other.x1) - max(self.x0, other.x0)
+                if other.x0 < x1 and other.x1 > x0:
+                    overlap = min(x1, other.x1) - max(x0, other.x0)
                     if overlap > widest:
                         best, widest = other, overlap
             if best:
@@ -158,7 +161,8 @@ def _phrases(row: list[Word]) -> list[list[Word]]:
     groups = [[row[0]]]
     for previous, word in pairwise(row):
         size = min(word.y1 - word.y0, previous.y1 - previous.y0)
-        if word.x0 - previous.x1 > PHRASE_GAP * size or word.cell != previous.cell:
+        widest = 2 * PHRASE_GAP if word.text in _BULLETS or previous.text in _BULLETS else PHRASE_GAP
+        if word.x0 - previous.x1 > widest * size or word.cell != previous.cell:
             groups.append([word])
         elif word.text != previous.text or word.x0 - previous.x0 > 0.2 * size:  # else printed twice, to look bold
             groups[-1].append(word)
@@ -204,5 +208,5 @@ def _join(words: list[Word]) -> tuple[str, list[int]]:
         if text and not split_number:
             text += " "
         starts.append(len(text))
-        text += word.text if word.text.isascii() else unicodedata.normalize("NFKC", word.text)
+        text += word.text if word.text.isascii() else unicodedata.normalize("NFKC", word.text.translate(_NUMERO))
     return text, starts

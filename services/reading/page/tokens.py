@@ -52,7 +52,9 @@ def tokenise(text: str, *, ocr: bool = False) -> list[Token]:
         for ahead, following in enumerate(pieces[position : position + LONGEST_TERM], start=position + 1):
             if following.kind != "word" or joined not in known.prefixes:
                 break
-            joined += _key(text[following.start : following.end])
+            if (more := text[following.start : following.end]) in CODES:
+                break
+            joined += _key(more)
             if joined in known.concepts:
                 key, end, position = joined, following.end, ahead
         concepts = known.concepts.get(key) or _meaning_of_unlisted(word, key, ocr)

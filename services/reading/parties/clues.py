@@ -1,177 +1,194 @@
 """What speaks for a name being the vendor's or the buyer's."""
 
-import re
-from dataclasses import dataclass, field
-from itertools import islice
+from functools import partial
+from itertools import islice, takewhile
 
 from services.reading.page.document import Document
-from services.reading.page.labels import label_to_the_left
+from services.reading.page.labels import concepts
 from services.reading.page.layout import Phrase
-from services.reading.parties.names import Name, is_address, names_in
-from services.reading.parties.zones import Party, Zone, party_of
+from services.reading.page.tokens import UNKNOWN
+from services.reading.parties.addresses import domains_in, is_address
+from services.reading.parties.entities import Entity, group, label_of, mentions_in, owns, shares_a_word
+from services.reading.parties.names import Name
+from services.reading.parties.zones import Zone, party_of
 from services.values.text import squeeze
 
-LETTERHEAD = 0.13
+LETTERHEAD = 0.16
 FOOTER = 0.84
 """As fractions of the page's height."""
+LETTERHEAD_LINES = 4
 LARGE_TYPE = 1.25
-BLOCK_LINES = 7
-MIN_SHARED_KEY = 5
+BLOCK_LINES = 8
+BLOCK_GAP = 2.2
+MIN_ADDRESS = 6
+MAX_FOOTER_PHRASES = 40
+NAME_LINES = 4
+"""How far down its block the address may be from a name."""
 
-_DOMAIN = re.compile(r"(@|www\.|https?://)?((?:[\w-]+\.)+)(?:com?\.[a-z]{2}|[a-z]{2,7})\b", re.IGNORECASE)
-_MAILBOXES = frozenset(
-    {"gmail", "googlemail", "yahoo", "hotmail", "outlook", "icloud", "gmx", "web", "example", "mail"}
-)
-_SECOND_LEVELS = ("co", "com", "org", "net", "or", "ne", "www")
-_OF_A_BUSINESS = frozenset({"phone", "web", "company_id"})
-
-
-@dataclass(eq=False)
-class Entity:
-    """One company or person, wherever it is named."""
-
-    names: list[Name] = field(default_factory=list)
-    clues: dict[str, Name] = field(default_factory=dict)
-    """Each clue with the mention that gave it."""
+_WAYS_TO_REACH = concepts("phone web company_id")
+_BANK_DETAILS = concepts("iban bank_code")
 
 
 def entities_of(document: Document, zones: list[Zone]) -> list[Entity]:
-    owners = {phrase: zone for zone in zones for phrase in zone.phrases}
-    names = [name for phrase in document.phrases for name in names_in(phrase) if not _is_incidental(name)]
-    headed = _first_in_each_zone(names, zones)
-    domains = _domains(document, owners)
-    entities = _group(names)
+    page = _Page(document, zones)
+    entities = group(page.names)
     for entity in entities:
         for name in entity.names:
-            for clue in _clues(name, headed.get(name), owners.get(name.phrase), document):
+            for clue in page.clues(name):
                 entity.clues.setdefault(clue, name)
-            if any(_matches(name, domain) for domain in domains):
-                entity.clues.setdefault("domain", name)
         if len({(name.phrase.text, round(name.phrase.y0)) for name in entity.names}) > 1:
             entity.clues["repeated"] = entity.names[0]
+        if page.domains:
+            entity.clues[_domain_clue(entity, page.domains)] = entity.names[0]
     return entities
 
 
-def _label(name: Name) -> frozenset[str]:
-    left = label_to_the_left(name.phrase) if name.start <= 2 else None
-    return name.intro or (left.concepts or frozenset({"unknown"}) if left and left.colon else frozenset())
+def _domain_clue(entity: Entity, domains: set[str]) -> str:
+    pairs = [(name, domain) for name in entity.names[:NAME_LINES] for domain in domains]
+    if any(owns(*pair) for pair in pairs):
+        return "domain"
+    return "domain_word" if any(shares_a_word(*pair) for pair in pairs) else "foreign_domain"
 
 
-def _is_incidental(name: Name) -> bool:
-    """A bank, a contact or the value of some other label."""
-    label = _label(name) - {"filler"}
-    if label and not party_of(label) and not label <= {"name", "address", "contact"}:
-        return not name.legal or bool(label & {"bank", "delivery"})
-    own = frozenset().union(*(token.concepts for token in name.phrase.tokens if name.start <= token.start < name.end))
-    return "bank" in own and not party_of(label) and name.line.index > 2
+class _Page:
+    def __init__(self, document: Document, zones: list[Zone]) -> None:
+        self.document = document
+        self.of_the_buyer = {each for zone in zones if zone.party in ("buyer", "third_party") for each in zone.phrases}
+        outside = (each for each in document.phrases if each not in self.of_the_buyer and "maker" not in each.concepts)
+        self.domains = {
+            domain for phrase in outside if _may_hold_a_domain(phrase) for domain in domains_in(phrase.text)
+        }
+        self.names = mentions_in(document.phrases, self.domains)
+        self.footer = squeeze(
+            "".join(each.text for each in document.phrases[-MAX_FOOTER_PHRASES:] if _in_the_footer(each))
+        )
+        self.by_phrase: dict[Phrase, list[Name]] = {}
+        for name in self.names:
+            self.by_phrase.setdefault(name.phrase, []).append(name)
+        self.headed: dict[Name, str] = {name: party for name in self.names if (party := party_of(name.intro))}
+        for zone in zones:
+            if name := self._named_by(zone):
+                self.headed[name] = _heading_clue(zone, name)
+
+    def clues(self, name: Name) -> list[str]:
+        legal = ["legal"] if name.legal else []
+        beside = name.phrase.right()
+        if name in self.headed:
+            return [self.headed[name], *legal]
+        if name.honoured or (beside and beside.concepts == {"honorific"}):
+            return ["buyer", *legal]
+        if name.phrase in self.of_the_buyer:
+            return ["near_buyer"]
+        if "contact" in label_of(name) or not (name.start <= 2 or name.legal or name.intro):
+            return []
+        return legal + [clue for clue, holds in self._surroundings(name).items() if holds]
+
+    def _named_by(self, zone: Zone) -> Name | None:
+        """The company in a block, or else the person."""
+        inside = [name for phrase in zone.phrases for name in self.by_phrase.get(phrase, ())]
+        if labelled := [name for name in inside if "name" in label_of(name)]:
+            return labelled[0]
+        address = next((at for at, each in enumerate(zone.phrases[1:], 1) if _is_address(each)), len(zone.phrases))
+        inside = [name for name in inside if name.legal or name.addressed or name.phrase in zone.phrases[:address]]
+        companies = [name for name in inside[:3] if name.legal]
+        others = [name for name in inside if not name.phrase.concepts & {"contact", "person"}]
+        return next(iter(companies or others or inside), None)
+
+    def _surroundings(self, name: Name) -> dict[str, bool]:
+        phrase, page = name.phrase, name.line.page
+        block = list(takewhile(partial(_is_aligned, phrase), islice(phrase.column_below(BLOCK_GAP), BLOCK_LINES)))
+        leads = self._leads_its_block(name, block)
+        has_address = leads and not name.addressed and any(map(_is_address, block[:NAME_LINES]))
+        first_page = page is self.document.lines[0].page
+        at_the_top = first_page and leads and self._at_the_top(phrase)
+        owns_the_block = has_address or name.legal or name.addressed or at_the_top
+        details = UNKNOWN.union(phrase.concepts, *(each.concepts for each in block)) if owns_the_block else UNKNOWN
+        if (
+            not has_address
+            and not name.addressed
+            and any(each.concepts & _BANK_DETAILS for each in (phrase, *block[:1]))
+        ):
+            return {}  # most likely the bank
+        return {
+            "sender_line": name.addressed,
+            "address": has_address,
+            "contact": bool(details & _WAYS_TO_REACH) or (owns_the_block and any("@" in each.text for each in block)),
+            "tax_id": "tax_id" in details,
+            "letterhead": at_the_top,
+            "large": first_page and phrase.size >= LARGE_TYPE * self.document.body_size and phrase.y0 < page.height / 3,
+            "footer": _in_the_footer(phrase) and (name.legal or name.addressed or has_address),
+            "window": has_address and not _in_the_footer(phrase) and self._under_a_sender_line(name),
+            "person": "person" in phrase.concepts,
+            "attention": any("attention" in each.concepts for each in block[:2]),
+            "registered_address": has_address
+            and not _in_the_footer(phrase)
+            and self._is_in_the_footer(block[:NAME_LINES]),
+            "under_a_heading": has_address and _under_an_unknown_heading(phrase),
+        }
+
+    def _leads_its_block(self, name: Name, block: list[Phrase]) -> bool:
+        """Of the names over one address, the company stands for the block; without one, the first does."""
+        if name.legal or name.addressed:
+            return True
+        above = name.phrase.above(1.2)
+        if above:
+            over = self.by_phrase.get(above, ())
+            if any(not each.addressed and "person" not in above.concepts for each in over):
+                return False
+            if not over and _is_address(above):
+                return False
+        under = self.by_phrase.get(block[0], ()) if block and name.phrase.size < LARGE_TYPE * block[0].size else ()
+        return not any(each.legal and not each.addressed and not each.key.startswith(name.key) for each in under)
+
+    def _under_a_sender_line(self, name: Name) -> bool:
+        above: Phrase | None = name.phrase
+        for _ in range(NAME_LINES - 1):
+            above = above.above(3.0) if above else None
+            if above and any(each.addressed and each.key != name.key for each in self.by_phrase.get(above, ())):
+                return True
+        return False
+
+    def _is_in_the_footer(self, block: list[Phrase]) -> bool:
+        """A footer repeats the vendor's address, often without its name."""
+        return any(
+            _is_address(each) and len(key := squeeze(each.text)) > MIN_ADDRESS and key in self.footer for each in block
+        )
+
+    def _at_the_top(self, phrase: Phrase) -> bool:
+        page = phrase.line.page
+        high = phrase.y0 < LETTERHEAD * page.height or (page.kind != "text" and phrase.line.index == 0)
+        return high and phrase.line.index < LETTERHEAD_LINES
 
 
-def _group(names: list[Name]) -> list[Entity]:
-    """A short name joins the longer one that it begins: `Acme` in the logo and `Acme Tools Ltd` in the footer."""
-    entities: dict[str, Entity] = {}
-    for name in names:
-        entities.setdefault(name.key, Entity()).names.append(name)
-    legal = [key for key, entity in entities.items() if any(name.legal for name in entity.names)][:50]
-    for key in [key for key in entities if key not in legal and len(key) >= MIN_SHARED_KEY - 1]:
-        longer = [other for other in legal if other.startswith(key)]
-        if len(longer) == 1:
-            entities[longer[0]].names += entities.pop(key).names
-    return list(entities.values())
+def _heading_clue(zone: Zone, name: Name) -> str:
+    """`Seller` also heads the name of a salesperson, and `From` that of an airport: they come with no address."""
+    if zone.party != "seller" or name.legal or name.addressed:
+        return zone.party
+    backed = any(_is_address(each) or each.concepts & {"tax_id", "address", "web"} for each in zone.phrases[1:])
+    return "seller" if backed else "bare_from" if "from" in zone.heading.concepts else "bare_seller"
 
 
-def _first_in_each_zone(names: list[Name], zones: list[Zone]) -> dict[Name, Party]:
-    by_phrase: dict[Phrase, list[Name]] = {}
-    for name in names:
-        by_phrase.setdefault(name.phrase, []).append(name)
-    headed: dict[Name, Party] = {name: party for name in names if name.intro and (party := party_of(name.intro))}
-    for zone in zones:
-        inside = [name for phrase in zone.phrases for name in by_phrase.get(phrase, ())]
-        people = [name for name in inside if "contact" in _label(name) | name.phrase.concepts]
-        inside = [
-            name for name in inside if name not in people and "address" not in _label(name) - {zone.party}
-        ] or people
-        labelled = [name for name in inside if "name" in _label(name)]
-        companies = [name for name in inside[:2] if name.legal]
-        first = next(iter(labelled or companies or inside), None)
-        if first and (labelled or not _follows_an_address(first, zone)):
-            headed.setdefault(first, zone.party)
-    return headed
+def _is_aligned(one: Phrase, other: Phrase) -> bool:
+    """Flush left, flush right or centred, give or take an icon or a logo."""
+    left, right = one.x0 - other.x0, one.x1 - other.x1
+    return min(abs(left), abs(right), abs(left + right) / 2) < 2.5 * max(one.size, other.size)
 
 
-def _follows_an_address(name: Name, zone: Zone) -> bool:
-    before = zone.phrases[1 : zone.phrases.index(name.phrase)]
-    return not name.legal and any(is_address(phrase.text, phrase.concepts) for phrase in before)
+def _is_address(phrase: Phrase) -> bool:
+    return phrase.coded and is_address(phrase.text, phrase.concepts)
 
 
-def _clues(name: Name, party: Party | None, zone: Zone | None, document: Document) -> list[str]:
-    if party:
-        return [party, *(["legal"] if name.legal else [])]
-    if name.honoured or ((beside := name.phrase.right()) and beside.concepts == {"honorific"}):
-        return ["buyer"]
-    if zone and zone.party in ("buyer", "third_party"):
-        return ["near_buyer"]
-    phrase, page = name.phrase, name.line.page
-    if "contact" in _label(name):
-        return []
-    block = list(islice(phrase.column_below(1.6), BLOCK_LINES)) if name.start <= 2 else []
-    above = phrase.above(1.2)
-    within_an_address = (
-        above and not name.legal and is_address(above.text, above.concepts) and not _is_a_sender_line(above)
-    )
-    on_first_page = page is document.lines[0].page
-    has_address = not within_an_address and any(is_address(each.text, each.concepts) for each in block[:3])
-    details = frozenset().union(phrase.concepts, *(each.concepts for each in block))
-    found = {
-        "legal": name.legal,
-        "sender_line": name.addressed and (name.legal or phrase.text.count(",") > 1 or len(phrase.tokens) > 6),
-        "address": has_address,
-        "contact": not within_an_address
-        and (bool(details & _OF_A_BUSINESS) or any("@" in each.text for each in block)),
-        "tax_id": not within_an_address and "tax_id" in details,
-        "letterhead": on_first_page and not within_an_address and _at_the_top(phrase, document),
-        "large": on_first_page and phrase.size >= LARGE_TYPE * document.body_size and phrase.y0 < page.height / 3,
-        "footer": page.kind != "sheet"
-        and phrase.y0 > FOOTER * page.height
-        and (name.legal or name.addressed or has_address),
-        "window": has_address and bool(above and _is_a_sender_line(above)),
-        "person": "person" in phrase.concepts or bool(above and above.concepts == {"person"}),
-    }
-    return [clue for clue, holds in found.items() if holds]
+def _may_hold_a_domain(phrase: Phrase) -> bool:
+    return "." in phrase.text and ("@" in phrase.text or "web" in phrase.concepts or ".com" in phrase.text.lower())
 
 
-def _is_a_sender_line(phrase: Phrase) -> bool:
-    return any(name.addressed and name.start == 0 for name in names_in(phrase))
+def _in_the_footer(phrase: Phrase) -> bool:
+    page = phrase.line.page
+    if page.kind in ("sheet", "flow"):
+        return phrase.line.index >= len(phrase.line.siblings) - 2
+    return phrase.y0 > FOOTER * page.height
 
 
-def _at_the_top(phrase: Phrase, document: Document) -> bool:
-    above = phrase.above(1.2)
-    opens_a_block = not above or not above.unknown
-    return (
-        opens_a_block
-        and phrase.line.index <= 3
-        and phrase.y0
-        < max(LETTERHEAD * phrase.line.page.height, document.lines[0].y1 + 1 if phrase.line.page.kind != "text" else 0)
-    )
-
-
-def _domains(document: Document, owners: dict[Phrase, Zone]) -> set[str]:
-    found = set()
-    for phrase in document.phrases:
-        zone = owners.get(phrase)
-        if "." in phrase.text and not (zone and zone.party in ("buyer", "third_party")):
-            for match in _DOMAIN.finditer(phrase.text):
-                labels = [label for label in match[2].lower().split(".") if label and label not in _SECOND_LEVELS]
-                if labels and (match[1] or match[0].lower().endswith(".com")) and labels[-1] not in _MAILBOXES:
-                    found.add(squeeze(labels[-1]))
-    return found
-
-
-def _matches(name: Name, domain: str) -> bool:
-    if "." in name.text and squeeze(name.text.rpartition(".")[0]) == domain and not name.legal:
-        return False  # the domain itself
-    first = squeeze(name.text.split()[0])
-    if len(domain) < MIN_SHARED_KEY - 1 or len(name.key) < MIN_SHARED_KEY - 1:
-        return domain in (name.key, first)
-    return (
-        domain in name.key or domain.startswith(name.key) or (len(first) >= MIN_SHARED_KEY and domain.startswith(first))
-    )
+def _under_an_unknown_heading(phrase: Phrase) -> bool:
+    above = phrase.above(1.5)
+    return bool(above and above.text.endswith(":"))

@@ -3,137 +3,138 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from services.reading.page.labels import NEUTRAL, concepts
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Span
 from services.reading.page.tokens import UNKNOWN, Token
+from services.reading.parties.addresses import is_address, is_full_address
 from services.values.names import LEGAL_FORM, name_key
 from services.values.vocabulary import Concepts
 
 MAX_WORDS = 9
 MAX_LENGTH = 80
+MAX_PHRASE_LENGTH = 300
 
-_SEPARATOR = re.compile(r" ?[|•●·▪■◆;] ?| [-–—/*] |: ?|, ?| \(")
+STRANGE = frozenset({"unknown"})
+"""Stands for a word of a label that is not in the vocabulary."""
+
+_SEPARATOR = re.compile(r" ?[|•●·▪■◆;] ?| [-–—/*I] |: ?|, ?| \(")
 _WEB = re.compile(r"@|www\.|https?\b|\.(?:com|net|org)/", re.IGNORECASE)
-_STREET_ENDING = re.compile(r"(?:stra(?:ß|ss)e|str\.|straat|laan|weg|gasse|platz|allee|gatan|vägen|plein)\b", re.I)
-_POSTCODE = re.compile(r"\b\d{4,6}\b|\b\d{2,3}[- ]\d{2,4}\b|\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d]\b|〒")
-_HOUSE_NUMBER = re.compile(r"^\d+[A-Za-z]?\b,? \w|\w\.?,? \d+(?: ?[A-Za-z]|[-/]\d+)?$")
-_COPYRIGHT = re.compile(r"(?:(?:©|\(c\)|Copyright) ?)+(?:\d{4}(?: ?- ?\d{4})?,? )?", re.IGNORECASE)
-_CAPITALISED_TAIL = re.compile(r"(?:(?:[A-ZÀ-ÞĀ-Ž\d][^ ]*|&|and|und|et|de|of) )*[A-ZÀ-ÞĀ-Ž\d][^ ]*,? ?$")
+_PREAMBLE = re.compile(
+    r"[ .*#-]*(?:(?:(?:©|\([cC]\)|Copyright) ?)+(?:\d{4}(?: ?- ?\d{4})?,? )?|[Ff]or (?=[A-Z])|M/[sS]\.? )?"
+)
+_CAPITALISED_TAIL = re.compile(r"(?:(?:[A-ZÀ-ÞĀ-Ž\d][^ ]*|&|and|und|et|de|of) ){0,6}[A-ZÀ-ÞĀ-Ž\d][^ ]*,? ?$")
+_PARTNERS = re.compile(r"[^\d:]* (?:&|and|und|et|i|y|e) [^\d:]*")
+_REGION = re.compile(r"[\w ]{1,15}\) ")
 _HONORIFIC = re.compile(r" ?(?:御中|様|殿|귀하|귀중)$")
 _INTRODUCES = concepts("seller buyer holder third_party")
-_LABEL_ONLY = concepts(
-    """invoice credit_note receipt quote proforma number date total subtotal phone iban tax_id bank_code page greeting
-    due terms company_id"""
+_OF_A_LABEL = concepts(
+    """invoice credit_note receipt quote proforma date total subtotal phone iban tax_id bank_code page greeting due terms
+    company_id quantity description amount reference"""
 )
+_OF_A_SENTENCE = concepts("tax_id iban greeting capital")
 
 
 @dataclass(slots=True, eq=False)
 class Name(Span):
     key: str
-    legal: bool
+    legal: bool = False
     """Whether it carries a legal form."""
-    intro: Concepts
+    intro: Concepts = UNKNOWN
     """The label before it in its phrase, such as `Sold by:`."""
-    addressed: bool
-    """Whether an address follows in its phrase, as in the sender's line over an envelope window."""
-    honoured: bool
-
-
-def is_address(text: str, found: Concepts) -> bool:
-    if not any(map(str.isdigit, text)):
-        return False
-    street = "street" in found or _STREET_ENDING.search(text)
-    wordy = any(map(str.isalpha, text)) and not found & _LABEL_ONLY - {"number"}
-    return bool(street or (wordy and "number" not in found and (_POSTCODE.search(text) or _HOUSE_NUMBER.search(text))))
+    addressed: bool = False
+    """Whether a whole address follows in its phrase, as in the sender's line over an envelope window."""
+    honoured: bool = False
 
 
 def names_in(phrase: Phrase) -> Iterator[Name]:
-    if not phrase.unknown and not (phrase.concepts and LEGAL_FORM.search(phrase.text)) and len(phrase.tokens) < 2:
-        return
     text = phrase.text
+    if not phrase.unknown or len(text) > MAX_PHRASE_LENGTH:
+        return
+    forms = list(LEGAL_FORM.finditer(text))
     intro = UNKNOWN
-    segments = _segments(text)
-    for position, (start, end) in enumerate(segments):
+    for position, (start, end) in enumerate(_segments(text, forms)):
         tokens = [token for token in phrase.tokens if start <= token.start < end]
         if text[end : end + 2].lstrip().startswith(":"):
-            intro = UNKNOWN.union(*(token.concepts for token in tokens)) or frozenset({"unknown"})
+            intro = UNKNOWN.union(*(token.concepts or STRANGE for token in tokens if token.kind == "word")) or STRANGE
             continue
-        form = LEGAL_FORM.search(text, start, end)
-        if introducer := _introducer(tokens, form.start() if form else end):
+        form = next((form for form in forms if start <= form.start() < end), None)
+        if introducer := _introducer(text, tokens):
             intro, start = introducer.concepts, introducer.end
-        if (form or intro or position == 0) and (bounds := _bounds(phrase, start, end, form)):
-            name = text[bounds[0] : bounds[1]]
-            honorific = _HONORIFIC.search(name)
-            stop = bounds[0] + honorific.start() if honorific else bounds[1]
-            addressed = is_address(text[stop:], phrase.concepts & {"street"}) and not _WEB.match(text, stop)
-            if key := name_key(text[bounds[0] : stop]):
-                yield Name(phrase, bounds[0], stop, key, bool(form), intro, addressed, bool(honorific))
+        leads = position == 0 or start <= 2
+        if (form or intro or leads) and (name := _name(phrase, *_trimmed(text, start, end, form), form, intro)):
+            yield name
         intro = UNKNOWN
 
 
-def _segments(text: str) -> list[tuple[int, int]]:
-    """Cut at punctuation, but not at the comma of `Acme, Inc.` or of `Ames, Bell and Cole`."""
+def _segments(text: str, forms: list[re.Match[str]]) -> list[tuple[int, int]]:
+    """Cut at punctuation, but not inside `Acme, Inc.`, `Acme (UK) Ltd` or `Ames, Bell and Cole`."""
     segments, start = [], 0
     for match in _SEPARATOR.finditer(text):
-        rest = text[match.end() :]
-        joins = match[0].strip() in (",", "(")
-        form = LEGAL_FORM.search(text, start)
-        inside_form = form and (form.start() <= match.end() <= form.end() - 1)
-        partners = match[0][0] == "," and not re.search(r"[\d:]", rest) and re.search(r" (?:&|and|und|et|i|y|e) ", rest)
-        bracketed = match[0] == " (" and form and form.start() > match.end() and re.match(r"[\w ]{1,15}\) ", rest)
-        if not ((joins and inside_form) or partners or bracketed):
+        mark, end = match[0].strip(), match.end()
+        in_a_form = mark in (",", "(") and any(form.start() <= end < form.end() for form in forms)
+        region = mark == "(" and any(form.start() > end for form in forms) and _REGION.match(text, end)
+        if not (in_a_form or region or (mark == "," and _PARTNERS.fullmatch(text, end))):
             segments.append((start, match.start()))
-            start = match.end()
+            start = end
     return [*segments, (start, len(text))]
 
 
-def _introducer(tokens: list[Token], before: int) -> Token | None:
-    """A term of several words, such as `payable to`, introduces a name even without a colon."""
-    for token, following in zip(tokens, tokens[1:], strict=False):
-        if token.concepts & _INTRODUCES and token.end < before - 1 and following.kind == "word":
-            if "holder" in token.concepts or token.end - token.start > 6:
-                return token
+def _introducer(text: str, tokens: list[Token]) -> Token | None:
+    """`Payable to` introduces a name even without a colon. `Customer` does not: `Customer care` may follow."""
+    for token, following in pairwise(tokens):
+        term = text[token.start : token.end]
+        plain = "holder" in token.concepts or " " in term or token.language in ("ja", "ko")
+        if token.concepts & _INTRODUCES and following.kind == "word" and plain:
+            return token
     return None
 
 
-def _bounds(phrase: Phrase, start: int, end: int, form: re.Match[str] | None) -> tuple[int, int] | None:
-    text = phrase.text
-    start += len(text[start:end]) - len(text[start:end].lstrip(" .-*#"))
-    if notice := _COPYRIGHT.match(text, start):
-        start = notice.end()
-    if form and form.start() > start and form[0].isascii() | (text[form.start() - 1] in " ,"):
+def _trimmed(text: str, start: int, end: int, form: re.Match[str] | None) -> tuple[int, int]:
+    """Without the sentence around a legal name, and without stray punctuation."""
+    if preamble := _PREAMBLE.match(text, start, end):
+        start = preamble.end()
+    if form and form.start() > start and text[form.start() - 1] in " ,-":
         if not _reads_as_a_name(text[start : form.start()]):
             tail = _CAPITALISED_TAIL.search(text, start, form.start())
             start = tail.start() if tail else form.start()
         rest = text[form.end() : end]
-        if any(map(str.isdigit, rest)) or not _reads_as_a_name(rest) or len(rest.split()) > 3:
-            end = form.end()
+        if any(map(str.isdigit, rest)) or rest.strip()[:1].islower() or len(rest.split()) > 2:
+            end = min(end, form.end())
     end = start + len(text[start:end].rstrip(" ,:-*"))
-    if text[end - 1 : end] == "." and not (form and form.end() == end):
-        end -= 1
-    return (start, end) if _is_a_name(phrase, start, end, form) else None
+    return start, end - (text[start:end].endswith(".") and not (form and form.end() == end))
 
 
 def _reads_as_a_name(text: str) -> bool:
     words = text.split()
     lower = sum(word.islower() and len(word) > 3 for word in words)
-    return len(words) <= MAX_WORDS and (lower <= 1 or len(words) <= 2)
+    return len(words) <= MAX_WORDS and (lower <= 1 or len(words) <= (4 if text.strip()[:1].isupper() else 2))
 
 
-def _is_a_name(phrase: Phrase, start: int, end: int, form: re.Match[str] | None) -> bool:
-    text = phrase.text[start:end]
+def _name(phrase: Phrase, start: int, end: int, form: re.Match[str] | None, intro: Concepts) -> Name | None:
+    honorific = _HONORIFIC.search(phrase.text, start, end)
+    end = honorific.start() if honorific else end
+    text, rest = phrase.text[start:end], phrase.text[end:]
     if not 2 <= len(text) <= MAX_LENGTH or _WEB.search(text) or sum(map(str.isalpha, text)) < 2:
-        return False
+        return None
     tokens = [token for token in phrase.tokens if start <= token.start < end]
     found = UNKNOWN.union(*(token.concepts for token in tokens))
+    addressed = phrase.coded and is_full_address(rest, phrase.concepts - found)
     if form:
-        return len(text) > len(form[0]) + 1 and not found & {"tax_id", "iban", "greeting", "total"}
-    if not _reads_as_a_name(text) or is_address(text, found) or found & _LABEL_ONLY:
-        return False
+        only_a_form = form.start() <= start and (form[0].isascii() or form.end() >= end)
+        plausible = not only_a_form and not found & _OF_A_SENTENCE and (text[0] != "(" or form.start() == start)
+    else:
+        a_place = is_address(text, found) if intro else is_address(phrase.text, phrase.concepts)
+        plausible = _is_wordy(text, tokens, found) and ((addressed and "street" not in found) or not a_place)
+    key = name_key(text) if plausible else ""
+    return Name(phrase, start, end, key, bool(form), intro, addressed, bool(honorific)) if key else None
+
+
+def _is_wordy(text: str, tokens: list[Token], found: Concepts) -> bool:
     unknown = sum(token.kind == "word" and not token.concepts for token in tokens)
     codes = sum(token.kind == "code" for token in tokens)
-    return unknown > codes or (
-        unknown > 0 and not found - NEUTRAL and text[0].isalpha() and codes == 1 and len(tokens) > 2
-    )
+    if text[0] == "(" or found & _OF_A_LABEL or not _reads_as_a_name(text):
+        return False
+    return unknown > codes or (unknown == codes == 1 and found <= NEUTRAL and len(tokens) > 2)

@@ -5,24 +5,53 @@ from typing import NamedTuple
 from services.domain.analysis import FieldValue
 from services.domain.policy import Company
 from services.reading.page.candidates import Candidate, alternatives, joint_certainty
-from services.reading.parties.clues import Entity
+from services.reading.parties.entities import Entity
 from services.reading.parties.names import Name
 from services.values.names import name_key
 
-VENDOR_CLUES = {
-    "seller": 6.0, "holder": 2.5, "domain": 2.5, "sender_line": 2.0, "footer": 2.0, "letterhead": 1.75, "legal": 1.25,
-    "large": 1.0, "address": 1.0, "contact": 1.0, "tax_id": 0.75, "repeated": 0.5,
-    "buyer": -9.0, "own": -3.0, "third_party": -3.0, "window": -3.0, "near_buyer": -2.0, "person": -1.0,
-}  # fmt: skip
-BUYER_CLUES = {
-    "buyer": 6.0, "own": 4.0, "window": 3.0, "address": 2.5, "third_party": 2.0, "legal": 1.0, "person": 1.0,
-    "repeated": 0.25, "seller": -9.0, "holder": -4.0, "footer": -3.0, "domain": -1.0, "sender_line": -2.0, "large": -0.5,
-}  # fmt: skip
+CLUES = {
+    # clue: (for the vendor, for the buyer)
+    "seller": (6.0, -9.0),  # under a heading such as `Sold by`
+    "bare_from": (3.0, -4.0),
+    "bare_seller": (2.0, 0.0),
+    "holder": (2.5, -4.0),  # holds the account
+    "domain": (2.5, -1.0),  # spells a web or mail address
+    "domain_word": (1.0, 0.0),
+    "foreign_domain": (-0.25, 0.0),
+    "sender_line": (2.0, -2.0),
+    "footer": (2.0, -3.0),
+    "registered_address": (2.0, -3.0),
+    "letterhead": (1.5, 0.0),
+    "legal": (1.25, 0.75),
+    "only_other": (1.25, 0.0),
+    "large": (1.0, 0.0),
+    "address": (1.0, 3.25),
+    "contact": (1.0, -0.75),  # a phone, mail address or register entry in its block
+    "tax_id": (0.5, 0.0),
+    "repeated": (0.5, 0.25),
+    "person": (-1.0, 0.5),
+    "under_a_heading": (-1.0, 0.0),  # one that we do not know
+    "attention": (-2.0, 2.0),
+    "near_buyer": (-2.0, 0.0),
+    "third_party": (-3.0, 2.5),  # where the goods go
+    "window": (-3.0, 3.0),  # under the sender's line
+    "own": (-3.0, 4.0),  # the user's company
+    "buyer": (-9.0, 6.0),
+}
+VENDOR, BUYER = 0, 1
+NEVER_OF_A_BUYER = frozenset(
+    {"seller", "bare_from", "holder", "domain", "sender_line", "footer", "registered_address", "large", "contact"}
+)
+
 MIN_SCORE = 1.5
-SAFE_MARGIN = 1.75
+SAFE_MARGIN = 1.5
 VENDOR_TRUSTED = 3.75
 BUYER_TRUSTED = 3.25
 """The scores at which a name without a rival reaches the default review threshold."""
+COULD_BE_THE_BUYER = 0.7
+MAX_MENTIONS = 20
+
+Ranking = list[tuple[float, Entity]]
 
 
 class Parties(NamedTuple):
@@ -34,42 +63,66 @@ class Parties(NamedTuple):
 def assign(entities: list[Entity], company: Company) -> Parties:
     own = {name_key(name) for name in company.names}
     for entity in entities:
-        entity.clues |= {"own": name for name in entity.names if name.key in own}
-    # Once a heading names the buyer, whoever else has an address is more likely the vendor.
-    buyer_known = any(entity.clues.keys() & {"buyer", "own"} for entity in entities)
-    vendors = _ranked(entities, VENDOR_CLUES | {"address": 1.75} if buyer_known else VENDOR_CLUES)
+        if any(name.key in own for name in entity.names):
+            entity.clues["own"] = entity.names[0]
+    buyer_known = any(entity.clues.keys() & {"buyer", "own", "window", "attention"} for entity in entities)
+    if buyer_known:
+        _mark_the_only_other(entities)
+    vendors = _ranked(entities, VENDOR)
     vendor = vendors[0][1] if vendors else None
-    buyers = _ranked([entity for entity in entities if entity is not vendor], BUYER_CLUES)
+    buyers = _ranked([entity for entity in entities if entity is not vendor], BUYER)
     fields = {}
-    if vendors:
-        fields["vendor_name"] = _field(vendors, VENDOR_TRUSTED, "seller")
+    if vendor:
+        fields["vendor_name"] = field = _field(vendors, VENDOR_TRUSTED, "seller")
+        # On letter paper with a logo, the only name in the text is the addressee's.
+        if not buyer_known and vendor.clues.keys().isdisjoint(NEVER_OF_A_BUYER):
+            field.confidence = min(field.confidence, COULD_BE_THE_BUYER)
     if buyers:
         fields["buyer_name"] = _field(buyers, BUYER_TRUSTED, "buyer")
     return Parties(vendor, buyers[0][1] if buyers else None, fields)
 
 
-def _ranked(entities: list[Entity], weights: dict[str, float]) -> list[tuple[float, Entity]]:
-    scored = [(sum(weights.get(clue, 0.0) for clue in entity.clues), entity) for entity in entities]
+def _mark_the_only_other(entities: list[Entity]) -> None:
+    """Once the buyer is known, the one other party with an address or a legal form is the vendor."""
+    parties = [
+        entity
+        for _, entity in _ranked(entities, VENDOR)
+        if entity.clues.keys() & {"address", "sender_line", "legal", "seller", "bare_from"}
+    ]
+    if len(parties) == 1:
+        parties[0].clues["only_other"] = parties[0].names[0]
+
+
+def _ranked(entities: list[Entity], side: int) -> Ranking:
+    scored = [(sum(CLUES[clue][side] for clue in entity.clues), entity) for entity in entities]
     return sorted((pair for pair in scored if pair[0] >= MIN_SCORE), key=lambda pair: -pair[0])
 
 
-def _field(ranked: list[tuple[float, Entity]], trusted: float, heading: str) -> FieldValue:
+def _field(ranked: Ranking, trusted: float, heading: str) -> FieldValue:
     (score, entity), *rivals = ranked
     name = _best_mention(entity, heading)
     margin = score - rivals[0][0] if rivals else score
-    confidence = min(0.98, 0.8 + (0.05 if score >= trusted else 0.12) * (score - trusted))
-    confidence = min(confidence, 0.5 + 0.3 * margin / SAFE_MARGIN)
-    certainty = joint_certainty([each for each in entity.names if each.key == name.key])
-    field = name.field(name.text, min(confidence, max(certainty, 0.9 * ("domain" in entity.clues and certainty > 0.6))))
+    support = 0.8 + (0.05 if score >= trusted else 0.12) * (score - trusted)
+    lead = 0.5 + 0.3 * margin / SAFE_MARGIN
+    certainty = joint_certainty([each for each in entity.names[:MAX_MENTIONS] if each.key == name.key])
+    field = name.field(name.text, min(0.98, support, lead, certainty))
     mentions = [(_best_mention(other, heading), points) for points, other in rivals[:3]]
     field.alternatives = alternatives([Candidate(other.text, other, points) for other, points in mentions])
     return field
 
 
 def _best_mention(entity: Entity, heading: str) -> Name:
-    """As it stands under its heading; else with its legal form, and as most often spelt."""
-    texts = [name.text for name in entity.names[:20]]
+    """With its legal form; as it stands under its heading; and as most clearly and most often spelt."""
+    names = entity.names[:MAX_MENTIONS]
+    addressed = (entity.clues.get("sender_line"), entity.clues.get("address"))
+    texts = [name.text for name in names]
     return max(
-        entity.names[:20],
-        key=lambda name: (name.legal, name is entity.clues.get(heading), name.certainty, texts.count(name.text)),
+        names,
+        key=lambda name: (
+            name.legal,
+            name is entity.clues.get(heading),
+            name in addressed,
+            name.certainty,
+            texts.count(name.text),
+        ),
     )

@@ -10,7 +10,8 @@ from services.reading.page.codes import Code
 from services.reading.page.labels import Label, Meaning
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Span
-from services.reading.parties.clues import FOOTER, Entity
+from services.reading.parties.clues import FOOTER
+from services.reading.parties.entities import Entity
 from services.reading.parties.roles import Parties
 from services.reading.parties.zones import Party, Zone
 from services.values.identifiers import VAT_NUMBER, compact, same_tax_id, tax_id_is_valid

@@ -10,14 +10,15 @@ from services.values.vocabulary import Concepts
 
 Party = Literal["seller", "buyer", "third_party", "holder"]
 
-MAX_BLOCK_LINES = 10
-FIRST_GAP = 3.0
-BLOCK_GAP = 1.7
+MAX_BLOCK_LINES = 12
+FIRST_GAP = 3.5
+BLOCK_GAP = 2.0
 """In type sizes."""
 
 _PARTIES: tuple[Party, ...] = ("third_party", "holder", "buyer", "seller")
-_IN_A_HEADING = NEUTRAL | concepts("name address invoice receipt credit_note quote") | frozenset(_PARTIES)
-_ENDS_A_BLOCK = concepts("description quantity total subtotal")
+_HEADS = frozenset({*_PARTIES, "to", "from"})
+_IN_A_HEADING = NEUTRAL | _HEADS | concepts("about name address invoice receipt credit_note quote")
+_ENDS_A_BLOCK = concepts("description quantity total subtotal date invoice order item")
 
 
 class Zone(NamedTuple):
@@ -31,33 +32,47 @@ def party_of(found: Concepts) -> Party | None:
     """The party that a label names, if it names nothing else."""
     if not found <= _IN_A_HEADING:
         return None
+    if {"buyer", "third_party"} <= found:
+        return "buyer"
     named = next((party for party in _PARTIES if party in found), None)
-    if named or found - {"filler", "invoice"} not in ({"to"}, {"from"}):
+    if named or found - {"filler"} not in ({"to"}, {"from"}):
         return named
     return "buyer" if "to" in found else "seller"
 
 
 def zones_of(document: Document) -> list[Zone]:
-    headings = {phrase: party for phrase in document.phrases if (party := _heading(phrase))}
+    headings = {
+        phrase: party for phrase in document.phrases if phrase.concepts & _HEADS and (party := _heading(phrase))
+    }
     return [Zone(party, heading, _block(heading, headings)) for heading, party in headings.items()]
 
 
 def _heading(phrase: Phrase) -> Party | None:
-    if phrase.concepts.isdisjoint((*_PARTIES, "to", "from")):
+    if phrase.text.endswith("!"):
         return None
-    found, strays = UNKNOWN, 0
+    found = UNKNOWN
     for token in phrase.tokens:
-        if token.kind == "colon":
+        if token.kind == "colon" or (found and phrase.text[token.start - 1] == "("):
             break
+        if token.kind == "code" or (token.kind == "word" and not token.concepts):
+            return None
         found |= token.concepts
-        strays += token.kind == "code" or (token.kind == "word" and not token.concepts)
-    if strays:
-        return None
-    bare = found.isdisjoint(_PARTIES)
     beside = phrase.right()
-    if bare and (phrase.coded or len(phrase.text) < 2 or (beside and beside.text[0].isdigit() and not beside.unknown)):
-        return None  # `From` and `To` also stand before dates
-    return party_of(found)
+    numbered = phrase.coded and not phrase.unknown
+    if found.isdisjoint(_PARTIES):  # `From` and `To` also stand before dates, and in sentences
+        if phrase.coded or (beside and beside.coded and not beside.unknown) or not phrase.text[0].isupper():
+            return None
+        if len(phrase.text) < 2 or (phrase.concepts != found and not phrase.unknown):
+            return None
+    elif numbered or (beside and _is_a_number(beside) and beside.x0 - phrase.x1 < 8 * phrase.size):
+        return None
+    party = party_of(found)
+    above = phrase.above(0.8) if found == {"to"} else None
+    return "third_party" if above and above.concepts == {"delivery"} else party
+
+
+def _is_a_number(phrase: Phrase) -> bool:
+    return phrase.coded and not phrase.unknown and not phrase.concepts
 
 
 def _block(heading: Phrase, headings: dict[Phrase, Party]) -> list[Phrase]:
@@ -65,16 +80,25 @@ def _block(heading: Phrase, headings: dict[Phrase, Party]) -> list[Phrase]:
     anchor = heading
     if beside := _value_beside(heading, headings):
         block.append(anchor := beside)
-    for count in range(MAX_BLOCK_LINES):
-        below = anchor.below(BLOCK_GAP if count or anchor is not heading else FIRST_GAP) or _indented(anchor, heading)
+    for _ in range(MAX_BLOCK_LINES):
+        below = anchor.below(BLOCK_GAP) if len(block) > 1 else anchor.below(FIRST_GAP) or _indented(heading)
         if not below or below in headings or (below.concepts & _ENDS_A_BLOCK and not below.unknown):
             break
         block.append(anchor := below)
-        is_label = below.text.endswith(":") or (below.concepts and not below.unknown and not below.coded)
-        if is_label and (value := below.right()) and value not in headings and not value.text.endswith(":"):
-            if below.text.endswith(":") or value.text.startswith(":") or value.x0 - below.x1 < 10 * below.size:
-                block.append(value)
+        if value := _value_of(below, headings):
+            block.append(value)
     return block
+
+
+def _value_of(label: Phrase, headings: dict[Phrase, Party]) -> Phrase | None:
+    """In a block of labels and values, such as `Name:` and `Acme`."""
+    value = label.right()
+    if not value or value in headings or value.text.endswith(":") or label.coded:
+        return None
+    if label.text.endswith(":") or value.text.startswith(":"):
+        return value
+    is_label = label.concepts & {"name", "tax_id", "address", "contact"} and not label.unknown
+    return value if is_label and (value.unknown or value.coded) and ":" not in value.text else None
 
 
 def _value_beside(heading: Phrase, headings: dict[Phrase, Party]) -> Phrase | None:
@@ -82,16 +106,22 @@ def _value_beside(heading: Phrase, headings: dict[Phrase, Party]) -> Phrase | No
     beside = heading.right()
     if not beside or beside in headings or not beside.unknown or heading.unknown:
         return None
+    if heading.left() in headings:
+        return None  # a row of headings
     if ":" in beside.text.lstrip(":") or (beside.coded and beside.concepts & {"invoice", "date", "number"}):
         return None
-    below = heading.below(BLOCK_GAP)
+    below = heading.below(FIRST_GAP)
     runs_down = below and below.unknown and ":" not in below.text and abs(below.x0 - heading.x0) < 2 * heading.size
-    reach = (20 if heading.text.endswith(":") else 12) * heading.size
-    return beside if not runs_down and beside.x0 - heading.x1 < reach else None
+    if below and runs_down and (below.x1 < beside.x0 or below.y0 - heading.y1 < heading.size):
+        return None
+    reach = (20 if heading.text.endswith(":") or beside.text.startswith(":") else 12) * heading.size
+    return beside if beside.x0 - heading.x1 < reach else None
 
 
-def _indented(anchor: Phrase, heading: Phrase) -> Phrase | None:
+def _indented(heading: Phrase) -> Phrase | None:
     """A block may start a little to the right of its short heading."""
-    following = anchor.line.siblings[anchor.line.index + 1 : anchor.line.index + 3] if anchor is heading else []
-    near = (phrase for line in following for phrase in line.phrases if phrase.y0 - anchor.y1 < FIRST_GAP * anchor.size)
-    return next((phrase for phrase in near if 0 <= phrase.x0 - anchor.x1 < 3 * anchor.size), None)
+    following = heading.line.siblings[heading.line.index + 1 : heading.line.index + 3]
+    near = (
+        phrase for line in following for phrase in line.phrases if phrase.y0 - heading.y1 < FIRST_GAP * heading.size
+    )
+    return next((phrase for phrase in near if 0 <= phrase.x0 - heading.x1 < 3 * heading.size), None)

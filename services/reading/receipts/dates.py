@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from services.domain.analysis import FieldValue
-from services.reading.dates import Dates, _customary_order, _doubt, _shown_order
+from services.reading.dates import Dates, customary_order, ambiguity, shown_order
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.document import Document
 from services.reading.page.labels import concepts, label_before, label_to_the_left
@@ -29,9 +29,9 @@ def read_date(document: Document, countries: set[str], currency: FieldValue | No
     dates = [date for row in document.dates.values() for date in row if _score(date)]
     dates = dates or list(_faded(document))
     order = (
-        _shown_order(document.only([date.line for date in dates]))
+        shown_order(document.only([date.line for date in dates]))
         or habit
-        or _customary_order(document, countries, dates)
+        or customary_order(document, countries, dates)
         or _order_by_place(document, countries, currency)
     )
     candidates = [Candidate(date.printed.value(order).isoformat(), date, _score(date)) for date in dates]
@@ -41,7 +41,7 @@ def read_date(document: Document, countries: set[str], currency: FieldValue | No
     printed = [date.printed for date in dates if date.printed.value(order).isoformat() == field.value]
     findings = []
     if all(date.ambiguous and order not in date.readings for date in printed):
-        findings.append(_doubt("issue_date", field, sorted({day.isoformat() for day in printed[0].readings.values()})))
+        findings.append(ambiguity("issue_date", field, sorted({day.isoformat() for day in printed[0].readings.values()})))
     return Dates({"issue_date": field}, order, findings)
 
 

@@ -4,12 +4,14 @@ from decimal import Decimal
 
 from services.domain.analysis import FieldValue, TaxLine
 from services.reading.page.candidates import Candidate, alternatives
+from services.reading.page.document import Document
 from services.reading.totals.proofs import RESTATED, ZERO, Proof, Sum
 from services.reading.totals.solver import Solution
 from services.values.amounts import stored
 
 PROVEN = 0.97
 AS_LABELLED = 0.85
+DOUBTFUL = 0.6
 _FIELD_OF_STEP = {
     "charge": "charges",
     "discount": "discount",
@@ -19,7 +21,7 @@ _FIELD_OF_STEP = {
 }
 
 
-def fields_of(solution: Solution) -> dict[str, FieldValue]:
+def fields_of(solution: Solution, document: Document) -> dict[str, FieldValue]:
     total, proof = solution.total, solution.proof
     fields = {"total": total.amount.field(stored(total.value), solution.confidence)}
     rivals = {rival.value: Candidate(stored(rival.value), rival.amount, weight) for rival, weight in solution.rivals}
@@ -28,6 +30,8 @@ def fields_of(solution: Solution) -> dict[str, FieldValue]:
     if due := solution.due:
         sure = PROVEN if solution.prepaid or due.value == total.value else min(AS_LABELLED, due.amount.certainty)
         fields["amount_due"] = due.amount.field(stored(due.value), sure)
+    elif solution.confidence >= AS_LABELLED and _nothing_is_paid(solution, document):
+        fields["amount_due"] = derived(total.value, AS_LABELLED)
     if solution.prepaid:
         payments = (run for run in solution.ledger.runs("paid") if run.value == solution.prepaid)
         fields["prepaid"] = _field(next(payments), PROVEN)
@@ -41,11 +45,7 @@ def tax_lines_of(solution: Solution) -> list[TaxLine]:
         return []
     bases = {row.tax: row.base for row in solution.tax_rows}
     rated = (run for run in solution.ledger.taxes if run.value == tax.value)
-    breakdowns = [
-        run.figures
-        for run in rated
-        if len({each.rate for each in run.figures}) and all(each.rate is not None for each in run.figures)
-    ]
+    breakdowns = [run.figures for run in rated if all(each.rate is not None for each in run.figures)]
     return [
         TaxLine(
             rate=stored(figure.rate or ZERO),
@@ -56,10 +56,18 @@ def tax_lines_of(solution: Solution) -> list[TaxLine]:
     ]
 
 
+def _nothing_is_paid(solution: Solution, document: Document) -> bool:
+    """No figure for a payment or a balance, and no stamp or sentence that says `paid`."""
+    settled = any(each.value and each.roles.keys() & {"paid", "due", "withheld"} for each in solution.ledger.figures)
+    return not settled and not document.concepts & {"paid", "card", "tendered", "balance", "receipt"}
+
+
 def _proven(proof: Proof, solution: Solution) -> dict[str, FieldValue]:
     fields = {}
     if proof.net and (proof.net.figures or proof.steps):
-        fields["subtotal"] = _field(proof.net, PROVEN)
+        # Where a rate is printed but no tax was found, the subtotal may well include the tax.
+        untaxed = proof.tax or not solution.charges_tax or any("net" in each.roles for each in proof.net.figures)
+        fields["subtotal"] = _field(proof.net, PROVEN if untaxed else DOUBTFUL)
     if proof.tax:
         fields["tax_total"] = _field(proof.tax, PROVEN)
     for role, name in _FIELD_OF_STEP.items():
@@ -79,7 +87,7 @@ def _as_printed(solution: Solution) -> dict[str, FieldValue]:
         ]
         if best := max(single, key=lambda each: each.weight, default=None):
             alone = len({each.value for each in single}) == 1
-            fields[name] = _field(best, min(AS_LABELLED if alone else 0.6, best.figures[0].amount.certainty))
+            fields[name] = _field(best, min(AS_LABELLED if alone else DOUBTFUL, best.figures[0].amount.certainty))
     return fields
 
 

@@ -16,6 +16,7 @@ CENT = Decimal("0.01")
 HIGHEST_RATE = 30
 MAX_ROW_AMOUNTS = 6
 MAX_ROWS_UNDER_A_HEADING = 5
+UNNAMED = 0.2
 NOT_WRITTEN_AS_MONEY = 0.6
 _NO_LABEL = Label(frozenset(), 0)
 
@@ -49,7 +50,7 @@ def figures_of(document: Document) -> tuple[list[Figure], list[TaxRow]]:
             row = _tax_row(money[-MAX_ROW_AMOUNTS:], rates, label) if len(money) > 1 else None
             if row:
                 figures += _figures_in(row, label)
-                rows += [row] if "total" not in label.concepts or row.rate is not None else []
+                rows += [row] if not label.concepts & {"total", "subtotal"} or row.rate is not None else []
             else:
                 percent = next((amount.value for amount in group if amount.printed.percent), None)
                 found = (_figure(amount, label, amount is money[-1], len(money), percent) for amount in money)
@@ -114,21 +115,19 @@ def _rates(group: list[Amount], money: list[Amount]) -> list[Amount]:
 
 def _tax_row(money: list[Amount], rates: list[Amount], label: Label) -> TaxRow | None:
     """Amounts on one line that are a base, its tax and perhaps their sum."""
-    for base, tax, gross in permutations(money, 3):
-        if (
-            base.value
-            and base.value + tax.value == gross.value
-            and abs(tax.value) * 100 <= abs(base.value) * HIGHEST_RATE
-        ):
-            rate = _rate_of(base, tax, rates)
-            if (rate is not None or label.concepts & {"total", "tax"}) and (
-                tax.value or base.start < gross.start or base.phrase.index < gross.phrase.index
-            ):
-                return TaxRow(rate, base, tax, gross)
+    sums = [
+        TaxRow(_rate_of(base, tax, rates), base, tax, gross)
+        for base, tax, gross in permutations(money, 3)
+        if base.value
+        and base.value + tax.value == gross.value
+        and abs(tax.value) * 100 <= abs(base.value) * HIGHEST_RATE
+    ]
+    if rated := [row for row in sums if row.rate is not None]:
+        return rated[0]
     for base, tax in permutations(money, 2):
         if base.value and (rate := _rate_of(base, tax, rates)) is not None and _speaks_of_tax(label, tax):
             return TaxRow(rate, base, tax, None)
-    return None
+    return sums[0] if sums and label.concepts & {"total", "subtotal", "tax"} else None
 
 
 def _rate_of(base: Amount, tax: Amount, rates: list[Amount]) -> Decimal | None:
@@ -159,9 +158,20 @@ def _figure(amount: Amount, label: Label, last: bool, count: int, rate: Decimal 
             heading = heading.joined(label)
         if (count == 1 or "total" in label.concepts or not roles) and (under := roles_of(heading)):
             label, roles = heading, under
+    if not roles and last and label.unknown and amount.money and amount.end == len(amount.phrase.text):
+        roles = _unnamed(amount, label, rate)
     if not amount.money:
         roles = {role: weight * NOT_WRITTEN_AS_MONEY for role, weight in roles.items()}
     return Figure(amount, roles, label, rate)
+
+
+def _unnamed(amount: Amount, label: Label, rate: Decimal | None) -> Roles:
+    """Under words that we do not know, an amount may still be a step on the way to the total."""
+    if label.concepts & {"previous", "carried", "early", "capital"}:
+        return {}
+    if amount.value < 0:
+        return {"discount": UNNAMED}
+    return {"tax": UNNAMED, "charge": UNNAMED} if rate else {"charge": UNNAMED}
 
 
 def _heading(phrase: Phrase) -> Label | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
-from services.reading.totals.figures import CENT, Figure, is_tax_on
+from services.reading.totals.figures import CENT, UNNAMED, Figure, is_tax_on
 from services.reading.totals.roles import Role
 
 ZERO = Decimal(0)
@@ -44,6 +44,16 @@ class Proof:
     tax: Sum | None = None
     steps: tuple[Step, ...] = ()
     preference: float = 0.0
+
+
+def _is_in_place(step: Step, net: Sum, total: Figure) -> bool:
+    """An amount that no known word names counts only between the subtotal and the total."""
+    if step.figure.roles[step.role] > UNNAMED:
+        return True
+    return (
+        bool(net.figures)
+        and net.figures[-1].amount.line.place < step.figure.amount.line.place < total.amount.line.place
+    )
 
 
 @dataclass
@@ -101,28 +111,30 @@ class Ledger:
                     continue
                 steps = self.bridges[gap] if exact else ()
                 used = [*net.figures, *(tax.figures if tax else ()), *(step.figure for step in steps), total]
-                if len(set(used)) < len(used):
+                if len(set(used)) < len(used) or not all(_is_in_place(step, net, total) for step in steps):
                     continue
                 strength = ADDS_UP if tax and tax.value else 0.2 if self.taxed else RESTATED + 0.2 * bool(steps)
                 preference = net.weight + (tax.weight if tax else 0) - 0.3 * len(steps) - 0.2 * (not exact)
                 yield Proof(strength, net, tax, steps, preference)
 
     def _by_included_tax(self, total: Figure) -> Iterator[Proof]:
+        restated = any(net.value == total.value and total not in net.figures for net in self.nets)
         for tax in self.taxes:
-            if not 0 < tax.value < total.value or total in tax.figures:
+            if not 0 < tax.value < total.value or total in tax.figures or tax.weight <= UNNAMED:
                 continue
             if any(is_tax_on(total.value - tax.value, tax.value, rate) for rate in self.rates if rate):
                 yield Proof(TAX_INCLUDED, None, tax, (), tax.weight)
-            elif all(each.label.concepts & {"including", "contained"} for each in tax.figures):
-                if any(net.value == total.value and total not in net.figures for net in self.nets):
-                    yield Proof(RESTATED, None, tax, (), tax.weight + len(tax.figures))
+            elif restated and all(each.label.concepts & {"including", "contained"} for each in tax.figures):
+                yield Proof(RESTATED, None, tax, (), tax.weight + len(tax.figures))
 
     def _bridges(self) -> dict[Decimal, tuple[Step, ...]]:
         bridges: dict[Decimal, tuple[Step, ...]] = {ZERO: ()}
         found = {
             (role, each.value): each for each in self.figures for role in _SIGNS if role in each.roles and each.value
         }
-        for (role, value), figure in list(found.items())[-MAX_ADJUSTMENTS:]:
+        for (role, value), figure in sorted(found.items(), key=lambda entry: entry[1].roles[entry[0][0]])[::-1][
+            :MAX_ADJUSTMENTS
+        ]:
             for reached, steps in list(bridges.items()):
                 for sign in _SIGNS[role]:
                     longer = (*steps, Step(role, sign * value, figure))

@@ -23,7 +23,7 @@ _EXPECTED = (
     | _OWN_DOCUMENT
     | concepts(
         """subtotal net base gross including excluding tax rate balance paid discount withheld charge rounding tip due until
-    currency payment card tendered contained delivery item"""
+    about currency payment card tendered contained delivery item"""
     )
 )
 
@@ -39,6 +39,7 @@ def _roles(found: Concepts) -> tuple[Roles, int]:
     strays = sum(":" not in name for name in found - _EXPECTED)
     if found & _NOT_A_SUM or (found & _NOT_A_SUM_ALONE and not found & {"total", "due", "balance", "amount", "paid"}):
         return {}, 0
+    strays += 2 * ("price" in found and "total" not in found)
     return _adjustment(found) or _settlement(found) or _sum(found), strays
 
 

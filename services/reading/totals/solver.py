@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 
 from services.reading.page.candidates import HIGHEST, joint_certainty
 from services.reading.page.document import Document
 from services.reading.totals.figures import Figure, TaxRow, figures_of
-from services.reading.totals.proofs import RESTATED, TAX_INCLUDED, ZERO, Ledger, Proof
+from services.reading.totals.proofs import MAX_FIGURES, RESTATED, TAX_INCLUDED, ZERO, Ledger, Proof
 
 RIVAL_COST = 0.4
 LARGER_AMOUNT_COST = 0.15
@@ -25,6 +26,8 @@ class Solution:
     ledger: Ledger
     tax_rows: list[TaxRow]
     confidence: float = 0.0
+    charges_tax: bool = False
+    """Whether the page names a rate of tax."""
 
     @property
     def doubt(self) -> float:
@@ -42,13 +45,39 @@ def solve(document: Document, line_sums: list[Decimal]) -> Solution | None:
     rates = {abs(amount.value) for amount in amounts if amount.printed.percent} | {row.rate for row in rows if row.rate}
     ledger = Ledger(figures, line_sums, rates)
     printed = {abs(amount.value) for amount in amounts if amount.money}
+    printed |= {-value for value in _arrears(document)}
     totals = ledger.having("total")
     best_labelled = {total.value: total for total in sorted(totals, key=lambda total: total.roles["total"])}
     solutions = [_try(total, totals, ledger, rows, printed) for total in best_labelled.values()]
     best = max(solutions, key=lambda solution: (solution.merit, solution.total.value), default=None)
     if best:
         best.confidence = _confidence(best, document)
+        best.charges_tax = any(each.printed.percent and each.value and "tax" in each.line.concepts for each in amounts)
     return best
+
+
+def _arrears(document: Document) -> set[Decimal]:
+    """Old balances, less any payment against them. They make the amount due larger than the total."""
+    old, paid = set[Decimal](), {ZERO}
+    for line in document.amounts:
+        found = line.concepts
+        values = {abs(amount.value) for amount in document.money_on(line)}
+        if found & {"paid", "payment"}:
+            paid |= values
+        if found & {"previous", "carried"} or ("balance" in found and "due" not in found):
+            old |= values
+    return {balance - payment for balance in islice(old, MAX_FIGURES) for payment in islice(paid, MAX_FIGURES)}
+
+
+def _sums_its_column(total: Figure, document: Document) -> bool:
+    """Whether the amounts straight above the total add up to it, whatever they are called."""
+    line, running = total.amount.line, ZERO
+    above = (document.money_on(other) for other in reversed(line.siblings[: line.index]))
+    for count, amounts in enumerate(islice(filter(None, above), MAX_FIGURES), start=1):
+        running += amounts[-1].value
+        if running == total.amount.value and count > 1:
+            return True
+    return False
 
 
 def _try(total: Figure, totals: list[Figure], ledger: Ledger, rows: list[TaxRow], printed: set[Decimal]) -> Solution:
@@ -92,9 +121,7 @@ def _settlement(total: Figure, ledger: Ledger, printed: set[Decimal]) -> tuple[F
             return due, gap
     for due in reversed(dues):
         gap = total.value - due.value
-        only_due = (
-            not due.label.concepts & {"total", "gross", "including"} or due.roles["total"] <= total.roles["total"]
-        )
+        only_due = gap < 0 or not due.label.concepts & {"gross", "including"}
         stated = gap in printed and only_due and not any(gap == tax.value for tax in ledger.taxes)
         if gap and (stated or not due.value or (gap > 0 and -gap in ledger.bridges)):
             return due, None
@@ -108,8 +135,10 @@ def _confidence(solution: Solution, document: Document) -> float:
     mentions = [each.amount for each in solution.ledger.figures if each.value == total.value]
     if strength >= TAX_INCLUDED:
         confidence = 0.72 + 0.27 * weight + 0.1 * (strength > TAX_INCLUDED)
-    elif strength >= RESTATED:
-        confidence = 0.62 + 0.35 * weight
+    elif strength >= RESTATED or _sums_its_column(total, document):
+        # With no tax to add, a net total that nothing follows is the total.
+        final = "net" in total.roles and not solution.ledger.taxed and total is solution.ledger.figures[-1]
+        confidence = 0.62 + 0.35 * max(weight, 0.6 * final)
     else:
         confidence = min(0.95 * weight + 0.05 * (len(mentions) > 1), joint_certainty(list(mentions)))
         confidence -= LARGER_AMOUNT_COST * bool(solution.ledger.line_sums or solution.ledger.taxed)

@@ -1,0 +1,45 @@
+"""Postal and web addresses, which show whose block of text a name stands in."""
+
+import re
+from collections.abc import Iterator
+
+from services.reading.page.labels import concepts
+from services.values.text import squeeze
+from services.values.vocabulary import Concepts
+
+_STREET_ENDING = re.compile(
+    r"(?:stra(?:ß|ss)e|str\b|straat|laan|weg|gasse|platz|allee|gatan|vägen|plein)\b|[市区町].*\d", re.I
+)
+_POSTCODE = re.compile(r"\b\d{4,6}\b|\b\d{2,3}[- ]\d{2,4}\b|\b[A-Z]{1,2}\d[A-Z\d]? ?(?:\d[A-Z][A-Z\d]|[A-Z\d]{4})\b|〒")
+_HOUSE_NUMBER = re.compile(r"^\d{1,5}[A-Za-z]?\b,? \w|[^\W\d]\.?,? \d{1,4}(?: ?[A-Za-z]|[-/]\d+)?(?:$|,| [-–•●·|])")
+_OF_OTHER_NUMBERS = concepts(
+    "invoice credit_note receipt order date total subtotal phone iban tax_id bank_code page due terms company_id account tax"
+)
+_DOMAIN = re.compile(r"(@|www\.|https?://|(?<![\w.-]))((?:[\w-]++\.)+)[a-z]{2,7}\b(?![@.]\w)", re.IGNORECASE)
+_SECOND_LEVELS = ("co", "com", "org", "net", "or", "ne", "www")
+_MAILBOXES = concepts("gmail googlemail yahoo hotmail outlook icloud gmx web mail aol wanadoo seznam naver example")
+
+
+def is_address(text: str, found: Concepts) -> bool:
+    """Whether a text, with the given concepts in it, is a line of a postal address."""
+    if not any(map(str.isdigit, text)):
+        return False
+    if "street" in found or _STREET_ENDING.search(text):
+        return True
+    if found & _OF_OTHER_NUMBERS or "@" in text or not ("〒" in text or any(map(str.isalpha, text))):
+        return False
+    return bool(_POSTCODE.search(text) or _HOUSE_NUMBER.search(text))
+
+
+def is_full_address(text: str, found: Concepts) -> bool:
+    """Both a street and a postcode, so that what stands before them is not a town."""
+    street = _STREET_ENDING.search(text) or "street" in found or _HOUSE_NUMBER.search(text)
+    return bool(street and _POSTCODE.search(text) and sum(map(str.isalpha, text)) > 8)
+
+
+def domains_in(text: str) -> Iterator[str]:
+    """The `acme` of `billing@acme.co.uk`. Public mail services name no company."""
+    for match in _DOMAIN.finditer(text):
+        labels = [label for label in match[2].lower().split(".") if label and label not in _SECOND_LEVELS]
+        if labels and (match[1] or match[0].lower().endswith(".com")) and labels[-1] not in _MAILBOXES:
+            yield squeeze(labels[-1])

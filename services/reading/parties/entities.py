@@ -1,0 +1,101 @@
+"""The companies and people on a page, each with all its mentions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from services.reading.page.labels import label_to_the_left
+from services.reading.page.layout import Phrase
+from services.reading.page.tokens import UNKNOWN
+from services.reading.parties.names import STRANGE, Name, names_in
+from services.reading.parties.zones import party_of
+from services.values.text import squeeze
+from services.values.vocabulary import Concepts
+
+MIN_SHARED_KEY = 4
+MAX_NAMESAKES = 8
+MAX_BRAND_WORDS = 3
+_BANK_STEMS = ("bank", "banc", "banq")
+_OF_A_PARTY = frozenset({"name", "address", "contact", "attention", "account", "filler", "our", "your"})
+
+
+@dataclass(eq=False)
+class Entity:
+    names: list[Name] = field(default_factory=list)
+    clues: dict[str, Name] = field(default_factory=dict)
+    """Each clue with the mention that gave it."""
+
+
+def mentions_in(phrases: list[Phrase], domains: set[str]) -> list[Name]:
+    """Leaves out banks, the maker of the invoicing software and the values of unrelated labels."""
+    names = []
+    for phrase in phrases:
+        if phrase.unknown and "maker" not in phrase.concepts:
+            found = [name for name in names_in(phrase) if not _is_incidental(name)]
+            names += found
+            if domains and not any(name.legal or owns(name, domain) for name in found for domain in domains):
+                names += _brands(phrase, domains)
+    return names
+
+
+def label_of(name: Name) -> Concepts:
+    if name.intro or name.start > 2:
+        return name.intro
+    left = label_to_the_left(name.phrase)
+    if not left or not (left.colon or name.start or (left.concepts & {"name", "contact"} and not left.unknown)):
+        return UNKNOWN
+    return left.concepts or STRANGE
+
+
+def group(names: list[Name]) -> list[Entity]:
+    """A short name joins the one that it begins: `Acme` in the logo and `Acme Tools Ltd` in the footer."""
+    entities: dict[str, Entity] = {}
+    for name in names:
+        entities.setdefault(name.key, Entity()).names.append(name)
+    keys = sorted(entities)
+    for position, key in reversed(list(enumerate(keys))):
+        if len(key) < MIN_SHARED_KEY or any(name.legal for name in entities[key].names):
+            continue
+        following = keys[position + 1 : position + MAX_NAMESAKES]
+        longer = [entities[other] for other in following if other.startswith(key) and other in entities]
+        longer = [entity for entity in longer if any(name.legal for name in entity.names)] or longer
+        if len(longer) == 1:
+            longer[0].names += entities.pop(key).names
+    return list(entities.values())
+
+
+def owns(name: Name, domain: str) -> bool:
+    if "." in name.text and squeeze(name.text.rpartition(".")[0]) == domain and not name.legal:
+        return False  # it is the domain itself
+    first = squeeze(name.text.split()[0])
+    if min(len(domain), len(name.key)) < MIN_SHARED_KEY:
+        return domain in (name.key, first)
+    return (
+        domain in name.key or domain.startswith(name.key) or (len(first) > MIN_SHARED_KEY and domain.startswith(first))
+    )
+
+
+def shares_a_word(name: Name, domain: str) -> bool:
+    return any(len(key := squeeze(word)) > MIN_SHARED_KEY and key in domain for word in name.text.split())
+
+
+def _brands(phrase: Phrase, domains: set[str]) -> Iterator[Name]:
+    """Capitalised words in a sentence that spell one of the page's domains."""
+    if not any(domain[:MIN_SHARED_KEY] in phrase.text.lower() for domain in domains):
+        return
+    words = [word.text for word in phrase.words]
+    for first, word in enumerate(words):
+        for last in range(first, min(first + MAX_BRAND_WORDS, len(words)) if word[0].isupper() else first):
+            key = squeeze("".join(words[first : last + 1]))
+            if key in domains:
+                yield Name(phrase, phrase.starts[first], phrase.starts[last] + len(words[last].rstrip(".,!:")), key)
+
+
+def _is_incidental(name: Name) -> bool:
+    label = label_of(name)
+    if party_of(label):
+        return False
+    if label and not label <= _OF_A_PARTY:
+        return not name.legal or bool(label & {"bank", "delivery", "bank_code", "iban"})
+    inside = (token for token in name.phrase.tokens if name.start <= token.start < name.end)
+    is_a_bank = any("bank" in token.concepts for token in inside) or any(stem in name.key for stem in _BANK_STEMS)
+    return is_a_bank and name.line.index > 2
