@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -38,12 +38,12 @@ def is_bundle(media_type: str) -> bool:
     return media_type in (media.MAIL, media.ZIP)
 
 
-def unpack(data: bytes, media_type: str) -> list[Attachment]:
-    """The documents in a mail or an archive, with nested bundles flattened."""
+def unpack(data: bytes, media_type: str) -> Iterator[Attachment]:
+    """The documents in a mail or an archive, one at a time, with nested bundles flattened."""
     from services.formats import bundles
 
     with unreadable_as_refusal():
-        return bundles.unpack(data, media_type)
+        yield from bundles.unpack(data, media_type)
 
 
 def render(data: bytes, media_type: str, page_number: int, longest_side: int) -> Image:

@@ -20,8 +20,8 @@ def check(data: bytes, filename: str) -> None:
         pass
 
 
-def unpack(data: bytes, media_type: str) -> list[Attachment]:
-    return list(_Unpacking(SOME_FILE).documents(data, media_type))
+def unpack(data: bytes, media_type: str) -> Iterator[Attachment]:
+    return _Unpacking(SOME_FILE).documents(data, media_type)
 
 
 @dataclass

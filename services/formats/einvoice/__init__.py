@@ -37,7 +37,7 @@ def from_attachments(attachments: Iterable[Attachment]) -> tuple[Analysis | None
                 findings.append(Reason(code="unreadable_einvoice", message=message))
     if len({(invoice.value("invoice_number"), invoice.value("total")) for invoice in found}) > 1:
         message = "The PDF carries several e-invoices with different numbers or totals. Only the first was read."
-        findings.append(Reason(code="several_documents", message=message))
+        findings.append(Reason(code="multiple_documents", message=message))
     return (found[0] if found else None), findings
 
 

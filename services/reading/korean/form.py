@@ -19,7 +19,9 @@ HANGUL = re.compile("[가-힣]")
 LETTERS = re.compile(r"(?<![\d가-힣])[가-힣]+|(?<=\d)[가-힣]{2,}|(?<![A-Za-z\d@./-])[A-Za-z]+(?![A-Za-z\d@-])")
 """Not the 월 of `3월`, nor letters within a code."""
 WITHIN_A_LABEL = re.compile(r"[ .·/(]*")
-TRIMMED = " :;|[]=_"
+LEADING_MARKS = re.compile(r"^\.?(?:[ :;|\[\]=_)]|[.,](?!\d))*")
+"""Not the comma of `,400`, which shows that OCR lost a digit."""
+TRAILING_MARKS = " :;|[]=_(,"
 LONGEST_LABEL = 10
 LEVEL = 0.85
 """How far, in type sizes, the middle of a value may be above or below that of its label."""
@@ -204,8 +206,8 @@ def _between(phrase: Phrase, taken: list[tuple[int, int]]) -> Iterator[Piece]:
     starts, ends = [0, *(end for _, end in taken)], [*(start for start, _ in taken), len(phrase.text)]
     for start, end in zip(starts, ends, strict=True):
         text = phrase.text[start:end]
-        kept = text.lstrip(TRIMMED + ").,")
+        kept = LEADING_MARKS.sub("", text)
         start += len(text) - len(kept)
-        kept = kept.rstrip(TRIMMED + "(,")
+        kept = kept.rstrip(TRAILING_MARKS)
         if any(map(str.isalnum, kept)):
             yield piece_of(phrase, start, start + len(kept))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import combinations
 
 from services.domain.analysis import LineItem
 from services.reading.korean.form import Form, Piece, piece_of
@@ -11,13 +12,17 @@ from services.reading.korean.won import amounts_in
 from services.reading.page.layout import Line
 from services.reading.page.spans import evidence_of
 
-FIGURE_COLUMNS = ("quantity", "price", "amount", "net", "tax", "discount", "sum", "total")
-SUMS = ("sum", "total", "payable", "net", "taxable", "exempt", "tax", "arrears", "tendered")
+AMOUNT_COLUMNS = ("net", "amount", "total", "sum")
+FIGURE_COLUMNS = ("quantity", "price", "tax", "discount", *AMOUNT_COLUMNS)
+SUMS = ("sum", "total", "payable", "net", "taxable", "exempt", "tax", "arrears", "tendered", "paid", "change")
 TOKEN = re.compile(r"\S+")
 COUNT = re.compile(r"(-?\d[\d,]*(?:\.\d+)?)(?:[가-힣]{1,2}|ea|box|set|kg)?", re.IGNORECASE)
 ROW_MARK = re.compile(r"[\d*#./-]+")
 """A row's number, date or bar code."""
 MOST_LINES_WITHOUT_FIGURES = 6
+
+Figure = tuple[str | None, Decimal]
+"""The role of a column, and the number in it."""
 
 
 @dataclass
@@ -26,8 +31,8 @@ class Row:
     name: list[str]
     amount: int
     quantity: Decimal | None
-    price: int | None
-    tax: int | None
+    price: Decimal | None
+    tax: int
 
     def item(self, sign: int) -> LineItem:
         words = [word for phrase in self.line.phrases for word in phrase.words]
@@ -57,7 +62,7 @@ class Table:
 
     @property
     def tax(self) -> int:
-        return sum(row.tax or 0 for row in self.rows)
+        return sum(row.tax for row in self.rows)
 
 
 def read_table(form: Form) -> Table:
@@ -76,27 +81,37 @@ def read_table(form: Form) -> Table:
 
 def _are_headings(columns: list[Piece]) -> bool:
     found = {column.role for column in columns}
-    return bool(found & {"description", "quantity", "price"}) and bool(found & {"amount", "net", "total", "sum"})
+    return bool(found & {"description", "quantity", "price"}) and not found.isdisjoint(AMOUNT_COLUMNS)
 
 
 def _rows(form: Form, heading: Line, columns: list[Piece]) -> Iterator[Row]:
     waiting: list[str] = []
-    idle = 0
+    idle = count = running = 0
     for line in heading.siblings[heading.index + 1 :]:
-        pieces = form.rows.get(line, [])
-        if _ends_the_table(pieces) or idle > MOST_LINES_WITHOUT_FIGURES:
+        if _ends_the_table(form.rows.get(line, [])) or idle > MOST_LINES_WITHOUT_FIGURES:
             return
         name, figures = _cells(line, columns)
-        amount = next((figures[role] for role in ("net", "amount", "total", "sum") if role in figures), None)
-        if amount is None or not (name or waiting or "price" in figures):
+        by_role = dict(figures)
+        amount = next((by_role[role] for role in AMOUNT_COLUMNS if role in by_role), None)
+        if amount is None or not (name or waiting or "price" in by_role):
             waiting, idle = name, idle + bool(name)
             continue
-        price, tax = figures.get("price"), figures.get("tax")
+        if form.scanned and count > 1 and amount == running and len(figures) == 1:
+            return  # the sum, whose label OCR lost
         if amount or name:
-            yield Row(
-                line, name or waiting, int(amount), figures.get("quantity"), price and int(price), tax and int(tax)
-            )
-        waiting, idle = [], 0
+            quantity, price = _factors(figures, amount, form.scanned)
+            yield Row(line, name or waiting, int(amount), quantity, price, int(by_role.get("tax", 0)))
+        waiting, idle, count, running = [], 0, count + 1, running + int(amount)
+
+
+def _factors(figures: list[Figure], amount: Decimal, scanned: bool) -> tuple[Decimal | None, Decimal | None]:
+    """Quantity and price. On a scan, where a heading may be lost or a digit misread, they must make the amount."""
+    by_role = dict(figures)
+    quantity, price = by_role.get("quantity"), by_role.get("price")
+    if not scanned or (quantity and price and quantity * price == amount):
+        return quantity, price
+    pairs = combinations(sorted((value for _, value in figures), key=abs), 2)
+    return next(((less, more) for less, more in pairs if less * more == amount), (None, None))
 
 
 def _ends_the_table(pieces: list[Piece]) -> bool:
@@ -107,12 +122,12 @@ def _ends_the_table(pieces: list[Piece]) -> bool:
     return (starts_with_a_sum and not goes_on_as_a_name) or _are_headings(labels)
 
 
-def _cells(line: Line, columns: list[Piece]) -> tuple[list[str], dict[str, Decimal]]:
+def _cells(line: Line, columns: list[Piece]) -> tuple[list[str], list[Figure]]:
     named = next((column for column in columns if column.role == "description"), None)
     later = [column for column in columns if column.x0 > named.x0] if named else columns
     first_figures = next((column for column in later if column.role in FIGURE_COLUMNS), columns[-1])
     name: list[str] = []
-    figures: dict[str, Decimal] = {}
+    figures: list[Figure] = []
     for phrase in line.phrases:
         for found in TOKEN.finditer(phrase.text):
             token = piece_of(phrase, *found.span())
@@ -120,7 +135,7 @@ def _cells(line: Line, columns: list[Piece]) -> tuple[list[str], dict[str, Decim
             value = _figure(token, column)
             in_name = phrase.x0 < (later[0] if later else first_figures).x0 - token.size
             if value is not None and column.role in FIGURE_COLUMNS and not (in_name and _distance(token, column) > 0):
-                figures[column.role] = value
+                figures.append((column.role, value))
             elif in_name and (name or not ROW_MARK.fullmatch(token.text)) and token.x0 < first_figures.x1:
                 name.append(token.text)
     return name, figures

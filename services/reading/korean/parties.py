@@ -27,6 +27,10 @@ SHOP_ENDING = re.compile(r"[가-힣]{2}(점|마트|식당|약국|의원|병원|�
 STACKED = "공급받는자"
 HEAD_LINES = 8
 HEADED, PLACED, PROMINENT, GUESSED = 0.95, 0.88, 0.84, 0.55
+SCORE_BY_SIGNS = (0.3, 0.45, 0.62, 0.84, 0.92)
+LARGE_TYPE = 1.25
+UNCLAIMING = (None, "receipt", "remark")
+"""Labels that say nothing about the text after them."""
 SAFE_LEAD = 1.3
 
 
@@ -135,18 +139,25 @@ def _as_name(piece: Piece) -> Piece | None:
 
 
 def _unlabelled_vendors(form: Form, table: Table, kind: str) -> Iterator[Mention]:
-    """A till roll starts with the shop's name. A letter has it in its head, or signs with it."""
+    """A till roll starts with the shop's name, by its tax number or address. A letter is headed or signed with it."""
+    body = min([HEAD_LINES, *(line.index for line in table.lines)])
     for piece in form.texts:
-        row = form.rows[piece.line]
-        follows_a_label = any(other.role not in (None, "receipt", "remark") and other.x0 < piece.x0 for other in row)
-        if piece.line in table.lines or follows_a_label or not (name := _as_name(piece)):
+        line = piece.line
+        follows_a_label = any(other.role not in UNCLAIMING and other.x0 < piece.x0 for other in form.rows[line])
+        if line in table.lines or follows_a_label or not (name := _as_name(piece)):
             continue
-        at_the_head = piece.line.index < HEAD_LINES and not any(line.index < piece.line.index for line in table.lines)
-        if LEGAL_FORM.search(name.text) or (at_the_head and SHOP_ENDING.search(name.text)):
-            yield Mention(name.text, name, "vendor", PROMINENT if at_the_head or kind != "receipt" else GUESSED)
-        elif at_the_head:
-            korean = len(HANGUL.findall(name.text)) > 1
-            yield Mention(name.text, name, "vendor", GUESSED + 0.1 * korean - 0.03 * piece.line.index)
+        at_the_head = line.index < body
+        if LEGAL_FORM.search(name.text) and (at_the_head or kind != "receipt"):
+            yield Mention(name.text, name, "vendor", PROMINENT)
+        elif at_the_head or TAX_ID.search(piece.text) or LEGAL_FORM.search(name.text):
+            details = " ".join(other.text for other in line.siblings[line.index : line.index + 2])
+            signs = (
+                bool(SHOP_ENDING.search(name.text) or LEGAL_FORM.search(name.text)),
+                bool(TAX_ID.search(details) or ADDRESS.search(details)),
+                bool(TAX_ID.search(line.text)) or piece.size > LARGE_TYPE * form.document.body_size,
+                len(HANGUL.findall(name.text)) > 1,
+            )
+            yield Mention(name.text, name, "vendor", SCORE_BY_SIGNS[sum(signs)] - 0.005 * line.index)
 
 
 def _tax_ids(form: Form) -> Iterator[Mention]:

@@ -1,5 +1,6 @@
 """Total, supply value and tax. 합계 may be before or after tax, so the arithmetic decides."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from services.domain.analysis import Alternative, FieldValue
@@ -30,7 +31,7 @@ def read_sums(form: Form, table: Table, *, is_slip: bool) -> Sums:
     # What another option is made of is no total, whatever its label says.
     options = [value for value in options if not any(_is_part(value, other, splits, figures) for other in options)]
     if not options:
-        return _without_a_total(figures)
+        return _without_a_total(figures, guess=is_slip)
     total = max(sorted(options), key=lambda value: _support(value, splits[value], figures))
     split = splits[total]
     sums = Sums(sign=-1 if total < 0 else 1)
@@ -105,16 +106,24 @@ def _parts(total: int, split: Split | None, proven: bool, figures: Figures, sign
     return fields | ({"amount_due": _field(due, sign, PROVEN)} if due else {})
 
 
-def _without_a_total(figures: Figures) -> Sums:
+def _without_a_total(figures: Figures, *, guess: bool) -> Sums:
     net, tax = figures.first("net", "taxable"), figures.first("tax")
     if not net or not tax:
-        return Sums()
+        return _most_printed(figures) if guess else Sums()
     sign = -1 if net.value < 0 else 1
     sure = figures.is_vat(net.value, tax.value) and not figures.values("exempt", "service", "discount")
     total = _derived((net.value + tax.value) * sign, DERIVED if sure else DOUBTFUL)
     total.evidence = net.piece.span.evidence()
     parts = {"subtotal": _field(net, sign, total.confidence), "tax_total": _field(tax, sign, total.confidence)}
     return Sums({"total": total, **parts}, sign, figures.table.amount == net.value)
+
+
+def _most_printed(figures: Figures) -> Sums:
+    """For a person to confirm: a till roll prints its total again as the payment."""
+    grouped = [amount for amount in figures.all if amount.value >= SMALLEST_TOTAL and not amount.piece.text.isdigit()]
+    counts = Counter(amount.value for amount in grouped)
+    best = max(grouped, key=lambda amount: (counts[amount.value], amount.value), default=None)
+    return Sums({"total": _field(best, 1, DOUBTFUL)} if best else {})
 
 
 def _field(amount: Won, sign: int, confidence: float) -> FieldValue:

@@ -1,0 +1,251 @@
+import pytest
+
+from services import checks, formats, reading
+from services.domain.hints import Hints
+from services.domain.policy import Company, Policy
+from services.reading.korean.labels import misread_role
+from services.reading.korean.won import from_words
+from tests.documents import Canvas, merge
+from tests.documents.korean import TaxInvoice, cells, paper_form_pdf, slip_pdf, tax_invoice_pdf
+from tests.documents.office import csv_file, xlsx_file
+
+VENDOR, BUYER = TaxInvoice.vendor, TaxInvoice.buyer
+VENDOR_ID, BUYER_ID = TaxInvoice.tax_id, TaxInvoice.buyer_tax_id
+PARTIES = {"vendor_name": VENDOR, "vendor_tax_id": VENDOR_ID, "buyer_name": BUYER, "buyer_tax_id": BUYER_ID}
+SUMS = {"currency": "KRW", "subtotal": "630000", "tax_total": "63000", "total": "693000"}
+ITEMS = [("사무용 의자", "4", "120000", "480000"), ("회의 탁자", "1", "150000", "150000")]
+TABLE = [
+    ["No", "품 명", "규 격", "수 량", "단 가", "금 액"],
+    [1, "사무용 의자", "CH-200", 4, 120000, 480000],
+    [2, "회의 탁자", "1800", 1, 150000, 150000],
+]
+SHOP = ("달빛분식 망원점", (f"사업자번호: {VENDOR_ID}", "대표: 김가온"), ("2026-03-17 12:41:09", "POS:01"))
+MEAL = (("상품명", "단가", "수량", "금액"), ("떡볶이", "5,500", "2", "11,000"), ("김밥", "5,500", "1", "5,500"))
+
+
+class Reading:
+    def __init__(self, data, hints=None, change=None):
+        content = formats.extract(data, formats.admit(data, "document"))
+        if change:
+            content.pages[0].words = [change(word) for word in content.pages[0].words]
+        self.analysis = reading.read(content, hints or Hints())
+        self.type = self.analysis.document_type
+        self.values = {name: field.value for name, field in self.analysis.fields.items()}
+        self.items = [(row.description, row.quantity, row.unit_price, row.amount) for row in self.analysis.line_items]
+        self.reasons = [(reason.code, reason.field) for reason in checks.check(self.analysis, Policy())]
+
+    def pick(self, expected):
+        return {name: self.values.get(name) for name in expected}
+
+
+def bill(*sums, title="청 구 서", head=()):
+    return [
+        [title],
+        ["청구번호", "B26-0412", "", "청구일자", "2026. 3. 17."],
+        [f"{BUYER} 귀중"],
+        ["공급자", "등록번호", VENDOR_ID],
+        ["", "상 호", VENDOR, "대표자", "김가온 (인)"],
+        *head,
+        [],
+        *TABLE,
+        *[["", "", "", "", label, amount] for label, amount in sums],
+    ]
+
+
+def test_an_electronic_tax_invoice_is_read_whole():
+    result = Reading(tax_invoice_pdf())
+    assert result.values == {"invoice_number": TaxInvoice.number, "issue_date": "2026-03-17", **PARTIES, **SUMS}
+    assert (result.type, result.items, result.reasons) == ("invoice", ITEMS, [])
+
+
+def test_a_paper_form_with_a_box_for_each_digit_is_read_whole():
+    result = Reading(paper_form_pdf())
+    assert result.values == {"invoice_number": "26-031", "issue_date": "2026-03-17", **PARTIES, **SUMS}
+    assert (result.items, result.reasons) == (ITEMS, [])
+
+
+def test_an_amended_invoice_is_a_credit_note_under_its_own_number():
+    note = "당초승인번호 20260102-41000027-00aa1b2c"
+    result = Reading(tax_invoice_pdf(title="수정전자세금계산서", items=(("사무용 의자", -2, 120_000),), note=note))
+    assert (result.type, result.reasons) == ("credit_note", [])
+    assert (result.values["invoice_number"], result.values["total"]) == (TaxInvoice.number, "264000")
+    assert result.items == [("사무용 의자", "2", "120000", "240000")]
+
+
+def test_a_tax_free_invoice_has_no_tax():
+    result = Reading(tax_invoice_pdf(title="전자계산서", taxed=False))
+    assert result.pick(SUMS) == {"currency": "KRW", "subtotal": "630000", "tax_total": None, "total": "630000"}
+    assert result.reasons == []
+
+
+def test_a_tax_invoice_stays_in_won_when_a_remark_names_dollars():
+    assert Reading(tax_invoice_pdf(note="USD 500.00 환율 1,386")).pick(SUMS) == SUMS
+
+
+def test_a_printed_total_that_does_not_add_up_is_kept_and_reported():
+    result = Reading(tax_invoice_pdf(total=639_000))
+    assert result.values["total"] == "639000"
+    assert ("totals_mismatch", "total") in result.reasons
+
+
+def test_two_tax_invoices_in_one_file_go_to_review():
+    second = tax_invoice_pdf(number="20260318-41000027-11112222", date="2026-03-18", items=(("책장", 1, 90_000),))
+    assert Reading(merge(tax_invoice_pdf(), second)).reasons
+
+
+@pytest.mark.parametrize(
+    "sums",
+    [
+        [("공급가액", 630000), ("부가세", 63000), ("합계", 693000)],
+        [("합 계", 630000), ("세 액", 63000), ("총 합 계", 693000)],
+        [("소계", "630,000원"), ("VAT (10%)", "63,000원"), ("합계금액 (공급가액+세액)", "₩693,000")],
+        [("합계금액", 630000), ("부가가치세", 63000), ("청구금액", 693000)],
+        [("공급가액", 630000), ("세액", 63000)],
+    ],
+)
+def test_the_arithmetic_tells_which_sum_is_the_total(sums):
+    result = Reading(xlsx_file(bill(*sums)))
+    assert result.pick(SUMS) == SUMS
+    assert result.pick(["invoice_number", "issue_date", "vendor_name", "buyer_name"]) == {
+        "invoice_number": "B26-0412",
+        "issue_date": "2026-03-17",
+        "vendor_name": VENDOR,
+        "buyer_name": BUYER,
+    }
+    assert (result.items, result.reasons) == (ITEMS, [])
+
+
+def test_a_sum_before_tax_is_not_saved_as_the_total():
+    assert ("low_confidence", "total") in Reading(xlsx_file(bill(("합계 (부가세 별도)", 630000)))).reasons
+
+
+def test_an_amount_in_words_that_differs_from_the_figures_goes_to_review():
+    sums = [("공급가액", 630000), ("세액", 63000), ("합계", 693000)]
+    agreeing, differing = ([["합계금액", f"일금 {words}원정"]] for words in ("육십구만삼천", "구십육만삼천"))
+    assert Reading(xlsx_file(bill(*sums, head=agreeing))).reasons == []
+    assert ("low_confidence", "total") in Reading(xlsx_file(bill(*sums, head=differing))).reasons
+
+
+def test_arrears_are_due_but_no_part_of_the_total():
+    sums = [("공급가액", 630000), ("부가세", 63000), ("당월합계", 693000), ("전월미납액", 110000), ("청구금액", 803000)]
+    result = Reading(xlsx_file(bill(*sums)))
+    assert result.pick(["total", "amount_due"]) == {"total": "693000", "amount_due": "803000"}
+
+
+def test_a_bill_gives_its_due_date_and_account():
+    head = [["납부기한", "2026년 4월 10일"], ["입금계좌", f"새봄은행 301-0482-7715-61 (예금주: {VENDOR})"]]
+    result = Reading(csv_file(bill(("합계금액", "630,000"), head=head), encoding="cp949"))
+    assert result.pick(["due_date", "bank_account"]) == {"due_date": "2026-04-10", "bank_account": "301-0482-7715-61"}
+
+
+@pytest.mark.parametrize(
+    ("title", "kind"), [("견 적 서", "quote"), ("거래명세서", "delivery_note"), ("발 주 서", "purchase_order")]
+)
+def test_what_only_looks_like_a_bill_is_not_payable(title, kind):
+    result = Reading(xlsx_file(bill(("공급가액", 630000), ("부가세", 63000), ("합계", 693000), title=title)))
+    assert (result.type, result.values["total"], result.reasons) == (kind, "693000", [])
+
+
+def test_a_statement_of_transaction_that_asks_for_payment_goes_to_review():
+    result = Reading(xlsx_file(bill(("청구금액", 630000), title="거래명세서")))
+    assert ("low_confidence", "document_type") in result.reasons
+
+
+@pytest.mark.parametrize("vendor_first", [True, False])
+def test_headings_above_the_parties_say_who_is_who(vendor_first):
+    sides = [("공 급 자", VENDOR_ID, VENDOR), ("공급받는자", BUYER_ID, BUYER)][:: 1 if vendor_first else -1]
+    canvas = Canvas().text(297, 50, "청 구 서", size=18, align="centre")
+    for x, (heading, number, name) in zip((30, 300), sides, strict=True):
+        y = cells(canvas, 80, [(265, heading)], x=x)
+        y = cells(canvas, y, [(80, "등록번호"), (185, number)], x=x)
+        cells(canvas, y, [(80, "상호"), (185, name)], x=x)
+    cells(canvas, 170, [(100, "합계금액"), (100, "693,000")])
+    assert Reading(canvas.pdf()).pick(PARTIES) == PARTIES
+
+
+def test_parties_without_headings_are_told_apart_only_by_the_own_company():
+    rows = [["청구서"], ["상호", BUYER, "상호", VENDOR], ["합계금액", 693000]]
+    assert ("low_confidence", "vendor_name") in Reading(xlsx_file(rows)).reasons
+    result = Reading(xlsx_file(rows), Hints(company=Company(names=["한울타리"])))
+    assert result.values["vendor_name"] == VENDOR
+    assert ("low_confidence", "vendor_name") not in result.reasons
+
+
+def test_a_bill_in_dollars_is_not_read_as_won():
+    result = Reading(xlsx_file(bill(("합계금액", "USD 630.50"))[:5] + [["합계금액", "USD 630.50"]]))
+    assert result.pick(["currency", "total"]) == {"currency": "USD", "total": "630.50"}
+
+
+def test_a_till_roll_is_read_whole():
+    sums = (("과세물품가액", "15,000"), ("부 가 세", "1,500"), ("합 계", "16,500"))
+    cash = (("받은금액", "20,000"), ("거스름돈", "3,500"))
+    result = Reading(slip_pdf("영 수 증", *SHOP, ("영수증번호: 20260317-01-0042",), *MEAL, *sums, *cash))
+    assert result.values == {
+        "invoice_number": "20260317-01-0042",
+        "issue_date": "2026-03-17",
+        "vendor_name": "달빛분식 망원점",
+        "vendor_tax_id": VENDOR_ID,
+        "currency": "KRW",
+        "subtotal": "15000",
+        "tax_total": "1500",
+        "total": "16500",
+    }
+    assert result.items == [("떡볶이", "2", "5500", "11000"), ("김밥", "1", "5500", "5500")]
+    assert (result.type, result.reasons) == ("receipt", [])
+
+
+@pytest.mark.parametrize(
+    ("sums", "total"),
+    [
+        ([("합 계", "16,500"), ("할인금액", "-2,200"), ("결제금액", "14,300")], "14300"),
+        ([("면세물품", "5,500"), ("과세물품", "10,000"), ("부가세", "1,000"), ("합계", "16,500")], "16500"),
+        ([("판매금액", "15,000"), ("부가세", "1,500"), ("봉사료", "1,000"), ("합계", "17,500")], "17500"),
+        ([("합계", "16,500"), ("신용카드", "10,000"), ("현금", "6,500"), ("적립포인트", "1,650")], "16500"),
+        ([("합계", "3", "16,500"), ("받은돈", "50,000"), ("거스름돈", "33,500")], "16500"),
+    ],
+)
+def test_a_receipts_total_is_what_was_paid_for_the_sale(sums, total):
+    result = Reading(slip_pdf("영수증", *SHOP, *MEAL, *sums))
+    assert (result.values["total"], result.reasons) == (total, [])
+
+
+def test_a_card_slip_is_dated_year_first_and_numbered_by_its_approval():
+    slip = slip_pdf(
+        "신용카드 매출전표",
+        ("카드번호", "9410-****-****-1234"),
+        ("거래일시", "26/03/07 18:02:11"),
+        ("금 액", "15,000원"),
+        ("부가세", "1,500원"),
+        ("합 계", "16,500원"),
+        ("승인번호", "30481177"),
+        ("가맹점명", "달빛분식"),
+        ("가맹점번호", "7100482211"),
+    )
+    result = Reading(slip)
+    expected = {"issue_date": "2026-03-07", "invoice_number": "30481177", "vendor_name": "달빛분식", "total": "16500"}
+    assert (result.pick(expected), result.reasons) == (expected, [])
+
+
+def test_a_cancelled_sale_is_never_saved_as_an_expense():
+    result = Reading(slip_pdf("신용카드 매출전표", "[승인취소]", *SHOP, ("합계", "16,500")))
+    assert result.type == "credit_note"
+    assert ("low_confidence", "document_type") in result.reasons
+
+
+def test_slips_of_ocr_in_labels_and_commas_do_no_harm():
+    slips = {"합계": "할계", "16,500": "16.500", "15,000": "15,.000", "부가세": "부가셰"}
+    slip = slip_pdf("영수증", *SHOP, ("공급가액", "15,000"), ("부가세", "1,500"), ("합계", "16,500"))
+    result = Reading(slip, change=lambda word: word._replace(text=slips.get(word.text, word.text), ocr=True))
+    assert result.pick(["subtotal", "total"]) == {"subtotal": "15000", "total": "16500"}
+
+
+def test_only_a_near_miss_is_taken_for_a_label():
+    assert (misread_role("공급가엑"), misread_role("감사합니다"), misread_role("함께")) == ("net", None, None)
+
+
+@pytest.mark.parametrize(
+    ("words", "value"),
+    [("사백일십이만이백칠십", 4_120_270), ("만오천", 15_000), ("일억 이천만", 120_000_000), ("壹拾萬", 100_000)],
+)
+def test_amounts_in_words_are_understood(words, value):
+    assert from_words(words) == value
