@@ -8,6 +8,7 @@ from uuid import UUID
 
 from graph.engine import Engine
 from graph.local import LocalRunner
+from graph.notifier import send_news_before_leaving
 from services.access.callers import Caller
 from services.documents import intake, store
 from services.documents.folders import read_file
@@ -28,10 +29,18 @@ async def process_files(engine: Engine, caller: Caller, files: Iterable[Path]) -
                 yield await pending.popleft()
         while pending:
             yield await pending.popleft()
+        await send_news_before_leaving(engine, caller.workspace)
     finally:
         for task in pending:
             task.cancel()
         await asyncio.gather(*pending, return_exceptions=True)
+
+
+async def finish_family(engine: Engine, caller: Caller, document_id: UUID) -> list[Record]:
+    """Run a document and its children until they rest."""
+    records = await _Batch(engine, caller).family(document_id)
+    await send_news_before_leaving(engine, caller.workspace)
+    return records
 
 
 class _Batch:
@@ -49,12 +58,12 @@ class _Batch:
         except DocagentError as error:
             status = "refused" if isinstance(error, Refused) else "failed"
             return [Record(filename=filename, status=status, error=Problem.of(error))]
-        first, *children = await self._family(submitted.document_id, submitted.thread)
+        first, *children = await self.family(submitted.document_id, submitted.thread)
         return [first.model_copy(update={"filename": filename}), *children]  # the bytes may be known by another name
 
-    async def _family(self, document_id: UUID, thread: UUID | None = None) -> list[Record]:
+    async def family(self, document_id: UUID, thread: UUID | None = None) -> list[Record]:
         if thread := thread or (await store.load(self._backend.db, self._caller, document_id)).thread:
             await self._runner.run(thread)
         record = (await store.load(self._backend.db, self._caller, document_id)).record()
-        families = await asyncio.gather(*map(self._family, record.children))
+        families = await asyncio.gather(*map(self.family, record.children))
         return [record, *(member for family in families for member in family)]

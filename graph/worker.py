@@ -10,13 +10,16 @@ from uuid import UUID
 import structlog
 from procrastinate import JobContext, RetryStrategy
 
-from graph import runner
+from graph import notifier, runner
 from graph.engine import Engine
 from services.db.queue import DEFAULT_LANE, OCR_LANE
 from services.runs import recovery, runs
+from services.upkeep import deletion, pruning
 
 HEARTBEAT_SECONDS = 2
 POLL_SECONDS = 1
+DELETION_SECONDS = 60
+PRUNE_SECONDS = 3600
 HELD_PAUSE = timedelta(seconds=0.5)
 
 log = structlog.get_logger()
@@ -35,6 +38,9 @@ async def working(engine: Engine) -> AsyncIterator[None]:
         _keep(partial(_work_lane, engine, DEFAULT_LANE, settings.concurrency), POLL_SECONDS),
         _keep(partial(_work_lane, engine, OCR_LANE, settings.ocr_concurrency), POLL_SECONDS),
         _keep(partial(recovery.requeue_abandoned, backend), HEARTBEAT_SECONDS),
+        _keep(partial(deletion.finish_deletions, backend), DELETION_SECONDS),
+        _keep(partial(pruning.prune, backend.db, settings.checkpoint_days), PRUNE_SECONDS),
+        _keep(partial(notifier.send_news, engine), POLL_SECONDS),
     ]
     tasks = [asyncio.create_task(duty) for duty in duties]
     try:

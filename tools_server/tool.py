@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from services.access.callers import Caller, Role
 from services.backend import Backend
 
-Action = Literal["OCR", "ANALYZE", "VALIDATE", "REVIEW", "SAVE"]
+Action = Literal["OCR", "ANALYZE", "VALIDATE", "REVIEW", "SAVE", "REGISTER"]
 
 
 class Input(BaseModel):

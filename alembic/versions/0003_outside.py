@@ -10,15 +10,20 @@ SCHEMA = """
 CREATE TABLE registrations (
     workspace text NOT NULL REFERENCES workspaces,
     sha256 bytea NOT NULL,
-    key uuid NOT NULL UNIQUE,
-    marks uuid[] NOT NULL,
-    fingerprint bytea NOT NULL,
-    status text NOT NULL CHECK (status IN ('unsent', 'unconfirmed', 'refused', 'registered')),
+    origin uuid NOT NULL UNIQUE,
+    marks uuid[] NOT NULL DEFAULT '{}',
+    fingerprint bytea NOT NULL DEFAULT '',
     tries integer NOT NULL DEFAULT 0,
     open_tries integer NOT NULL DEFAULT 0 CHECK (open_tries BETWEEN 0 AND tries),
+    refusals integer NOT NULL DEFAULT 0,
     tried_at timestamptz,
+    registered_at timestamptz,
     reference text,
-    warning text,
+    remark text,
+    differs boolean NOT NULL DEFAULT false,
+    status text NOT NULL GENERATED ALWAYS AS (CASE
+        WHEN registered_at IS NOT NULL THEN 'registered' WHEN open_tries > 0 THEN 'unconfirmed'
+        WHEN remark IS NOT NULL THEN 'refused' ELSE 'unsent' END) STORED,
     created_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (workspace, sha256)
 );

@@ -2,7 +2,7 @@
 
 import typer
 
-from api.cli import chat, config, export, keys, process, review, runs, serve, split, tools, watch
+from api.cli import chat, config, export, keys, process, review, runs, serve, split, tools, upkeep, watch
 
 app = typer.Typer(
     help="Business documents in, checked data out.",
@@ -21,6 +21,8 @@ app.command()(tools.mcp)
 app.command()(tools.tools)
 app.command()(tools.call)
 app.command()(chat.chat)
+for each in (upkeep.doctor, upkeep.backup, upkeep.restore, upkeep.prune, upkeep.delete, upkeep.deletions):
+    app.command()(each)
 app.add_typer(review.app, name="review")
 app.add_typer(runs.app, name="runs")
 app.add_typer(keys.app, name="keys")

@@ -66,8 +66,10 @@ async def backend_for(workspace: str, role: Role = "admin") -> AsyncIterator[tup
 
 
 @asynccontextmanager
-async def engine_for(workspace: str, role: Role = "admin") -> AsyncIterator[tuple[Engine, Caller]]:
-    loaded = settings()
+async def engine_for(
+    workspace: str, role: Role = "admin", *, service: bool = False
+) -> AsyncIterator[tuple[Engine, Caller]]:
+    loaded = settings(service=service)
     from graph.engine import open_engine
 
     async with open_engine(loaded) as engine:

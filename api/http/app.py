@@ -11,7 +11,7 @@ from starlette.datastructures import Headers
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
-from api.http import documents, policy
+from api.http import documents, export, policy, splitting, upkeep
 from api.http.auth import MCP_PATHS, RequireKey
 from api.http.errors import ErrorBody, error_response, handle_errors
 from api.http.threads import runs, threads
@@ -21,6 +21,7 @@ from services.domain.limits import MAX_FILE_BYTES
 from tools_server.transports import http_sessions
 
 MAX_BODY_BYTES = MAX_FILE_BYTES + 64 * 1024  # room for the form around the file
+NO_TELEMETRY: Any = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
 
 
 class _Service(FastAPI):
@@ -52,20 +53,31 @@ def create_app(engine: Engine) -> FastAPI:
         lifespan=lifespan,
         docs_url=None,  # both documentation pages load their scripts from a CDN
         redoc_url=None,
-        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        telemetry=NO_TELEMETRY,
         max_body_size=MAX_BODY_BYTES,
         responses={"4XX": {"model": ErrorBody}, "503": {"model": ErrorBody}},
     )
+    _equip(app, engine)
+    for router in (documents.router, splitting.router, export.router, threads.router, runs.router, policy.router, upkeep.router):
+        app.include_router(router)
+    app.router.routes += [Route(path, StreamableHTTPASGIApp(mcp)) for path in MCP_PATHS]
+    return app
+
+
+def create_worker_app(engine: Engine) -> FastAPI:
+    """All that a worker serves: /health and /metrics."""
+    app = FastAPI(openapi_url=None, telemetry=NO_TELEMETRY)
+    _equip(app, engine)
+    app.get("/metrics")(upkeep.metrics)
+    return app
+
+
+def _equip(app: FastAPI, engine: Engine) -> None:
     app.state.engine = engine
     app.add_middleware(RequireKey, db=engine.backend.db)
     handle_errors(app)
-    for router in (documents.router, threads.router, runs.router, policy.router):
-        app.include_router(router)
-    app.router.routes += [Route(path, StreamableHTTPASGIApp(mcp)) for path in MCP_PATHS]
 
     @app.get("/health", openapi_extra={"security": []})
     async def health() -> dict[str, str]:
         await engine.backend.db.execute("SELECT")
         return {"status": "ok"}
-
-    return app

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from services.access.callers import Caller
 from services.db.pool import Queries
 from services.domain.policy import Policy
+from services.domain.secrets import unmask
 from services.domain.text import Name
 from services.errors import Invalid, describe
 
@@ -29,6 +30,12 @@ async def get_policy(db: Queries, workspace: str) -> Policy:
 
 async def set_policy(db: Queries, caller: Caller, policy: Policy) -> None:
     caller.require("admin", "set policy")
+    stored = await get_policy(db, caller.workspace)
+    given, before = (each.model_dump(mode="json", context=REVEALED) for each in (policy, stored))
+    try:
+        policy = Policy.model_validate(unmask(given, before))
+    except ValidationError as error:
+        raise Invalid("invalid_policy", describe(error.errors())) from None
     await db.execute(
         "UPDATE workspaces SET policy = %(policy)s WHERE name = %(name)s",
         name=caller.workspace,

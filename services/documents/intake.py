@@ -76,12 +76,19 @@ async def submit_unattended(
     try:
         return await submit(backend, caller, filename, data, parent_id=parent_id)
     except Refused as refusal:
-        filename = clean_filename(filename)
-        # With the name in the digest, two empty files are two refusals, and a later release may still admit the bytes.
-        digest = hashlib.sha256(f"refused {filename} {parent_id}".encode() + data).digest()
-        row = _Row(uuid4(), caller.workspace, digest, filename, len(data), parent_id, error=Jsonb(Problem.of(refusal)))
-        document_id = await _insert(backend.db, row)
-        return Submitted(document_id, None, is_new=document_id == row.id)
+        return await keep_refusal(backend.db, caller, filename, data, refusal, parent_id)
+
+
+async def keep_refusal(
+    db: Queries, caller: Caller, filename: str, data: bytes, refusal: Refused, parent_id: UUID | None = None
+) -> Submitted:
+    """`data` is the file or, if that could not be had, whatever tells it from others of its name."""
+    filename = clean_filename(filename)
+    # With the name in the digest, two empty files are two refusals, and a later release may still admit the bytes.
+    digest = hashlib.sha256(f"refused {filename} {parent_id}".encode() + data).digest()
+    row = _Row(uuid4(), caller.workspace, digest, filename, len(data), parent_id, error=Jsonb(Problem.of(refusal)))
+    document_id = await _insert(db, row)
+    return Submitted(document_id, None, is_new=document_id == row.id)
 
 
 async def _admit(backend: Backend, data: bytes, filename: str) -> str:

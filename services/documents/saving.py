@@ -9,6 +9,7 @@ from services.db.pool import Queries
 from services.documents import store
 from services.documents.validation import validate
 from services.domain.analysis import Reason
+from services.erp.rules import concerns_erp
 from services.errors import Conflict
 
 
@@ -16,6 +17,7 @@ class Saving(NamedTuple):
     outcome: Literal["saved", "already_exists", "refused"]
     version: int | None
     reasons: tuple[Reason, ...] = ()
+    register: bool = False
 
 
 async def save(db: Queries, caller: Caller, document_id: UUID, version: int | None) -> Saving:
@@ -24,7 +26,7 @@ async def save(db: Queries, caller: Caller, document_id: UUID, version: int | No
         document.require_analysis()
         current = document.analysis_version
         if document.saved_version == (version or current) and not document.hold:
-            return Saving("already_exists", document.saved_version)
+            return Saving("already_exists", document.saved_version, register=concerns_erp(document))
         if version not in (None, current):
             raise Conflict("stale_version", f"Version {version} is not the current analysis, which is {current}.")
         await history.take_turn(transaction, document)
@@ -46,4 +48,4 @@ async def save(db: Queries, caller: Caller, document_id: UUID, version: int | No
         )
         if document.approval:
             await history.note_approval(transaction, document)
-    return Saving("saved", current)
+    return Saving("saved", current, register=concerns_erp(document))

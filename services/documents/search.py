@@ -20,7 +20,7 @@ Words = Annotated[str, Field(max_length=500)]
 Amount = Annotated[Decimal, Field(max_digits=30)]
 
 
-class Search(BaseModel):
+class Filters(BaseModel):
     q: Words = ""
     status: Status | None = None
     vendor: Words = Field(default="", description="Words of the vendor's name, or its tax number.")
@@ -29,6 +29,9 @@ class Search(BaseModel):
     date_to: date | None = Field(default=None, description="The latest issue date.")
     amount_min: Amount | None = Field(default=None, description="The smallest total, in any currency.")
     amount_max: Amount | None = Field(default=None, description="The largest total, in any currency.")
+
+
+class Search(Filters):
     limit: Annotated[int, Field(ge=1, le=1000)] = 50
     cursor: Annotated[str, Field(pattern=r"^[0-9]{0,18}$")] = ""
 
@@ -45,7 +48,7 @@ _FILTERS = {
 _MARKS = {"q": "", "vendor": VENDOR, "number": NUMBER}
 
 
-def filters_of(wanted: Search) -> tuple[str, dict[str, object]]:
+def filters_of(wanted: Filters) -> tuple[str, dict[str, object]]:
     """A condition on `search_terms s` for whatever is asked of a document's content, and its parameters."""
     params = {name: value for name in _FILTERS if (value := getattr(wanted, name)) is not None and str(value).strip()}
     params |= {name: as_tsquery(params[name], mark) for name, mark in _MARKS.items() if name in params}

@@ -15,7 +15,9 @@ from services.errors import Conflict, NotFound, Stopped
 RECORD_COLUMNS = """
     t.name AS thread_id, d.id AS document_id, d.filename, d.media_type, d.status, a.analysis,
     d.version AS analysis_version, CASE WHEN d.status = 'waiting_human' THEN d.review END AS review,
-    d.error, d.parent_id, d.children, d.tags, d.notes, d.created_at, d.updated_at"""
+    d.error, d.parent_id, d.children, d.tags, d.notes, d.created_at, d.updated_at,
+    (SELECT to_json(r) FROM registrations r
+     WHERE (r.workspace, r.sha256) = (d.workspace, d.sha256) AND r.status <> 'unsent') AS erp"""
 RECORD_TABLES = """
     documents d
     LEFT JOIN threads t ON t.id = d.thread
@@ -35,6 +37,7 @@ class Document(Record):
 
     document_id: UUID
     workspace: str
+    size: int
     policy: Policy
     thread: UUID | None
     lease: UUID | None
@@ -44,6 +47,8 @@ class Document(Record):
     approval: Approval | None
     doubts: list[Region] | None
     """What a second reading should look at."""
+    first_pages: list[int] | None = None
+    """Where a reviewer has said to split the file."""
 
     def record(self) -> Record:
         return Record.model_construct(**{name: getattr(self, name) for name in Record.model_fields})
@@ -74,7 +79,7 @@ def parse_id(text: str) -> UUID:
 async def load(db: Queries, caller: Caller, document_id: UUID) -> Document:
     row = await db.first(
         f"""SELECT {RECORD_COLUMNS}, d.workspace, w.policy, d.thread, d.lease, d.saved_version, d.hold, d.approval,
-                   a.doubts
+                   d.size, a.doubts, d.first_pages
             FROM {RECORD_TABLES} JOIN workspaces w ON w.name = d.workspace
             WHERE d.id = %(id)s""",
         id=document_id,

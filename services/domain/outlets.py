@@ -55,6 +55,7 @@ def _check_signing_secret(secret: SecretStr | None) -> None:
 
 
 WebAddress = Annotated[str, AfterValidator(_web_address), PlainSerializer(_without_credentials, when_used="json")]
+DestinationName = Annotated[str, StringConstraints(pattern=r"^[\w-]{1,64}$")]
 
 
 class Erp(BaseModel):

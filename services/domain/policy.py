@@ -5,6 +5,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from services.domain.outlets import Destination, DestinationName, Erp, WebAddress
+
 Currency = Annotated[str, StringConstraints(pattern="^[A-Za-z]{3}$", to_upper=True)]
 
 
@@ -24,3 +26,7 @@ class Policy(BaseModel):
     company: Company = Company()
     approval_amounts: dict[Currency, Annotated[Decimal, Field(ge=0, max_digits=20)]] = {}
     """A total above its currency's amount needs approval."""
+    erp: Erp = Erp()
+    notifications: dict[DestinationName, Destination] = {}
+    desk_url: WebAddress | None = None
+    """Where people reach this server, for the links in notifications."""

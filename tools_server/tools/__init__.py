@@ -1,6 +1,6 @@
 """Every tool that the server offers. A new one is a function in this folder and a line here."""
 
-from tools_server.tools import lookup, reading, writing
+from tools_server.tools import lookup, outside, reading, writing
 
 TOOLS = {
     tool.name: tool
@@ -16,5 +16,7 @@ TOOLS = {
         writing.save_analysis,
         writing.update_document,
         writing.request_human_review,
+        outside.create_erp_record,
+        outside.send_notification,
     )
 }

@@ -1,0 +1,1 @@
+"""Saved results as CSV, XLSX or JSON Lines."""

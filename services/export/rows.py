@@ -1,0 +1,91 @@
+"""A document as rows of typed cells. A credit note's amounts are negative, so that a column adds up to what is owed."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from uuid import UUID
+
+from pydantic import BaseModel, Json
+
+from services.documents.lines import lines_like_total
+from services.domain.analysis import FIELD_KINDS, Analysis
+
+Cell = str | int | Decimal | date | None
+Row = dict[str, Cell]
+
+LEADING_FIELDS = (
+    "vendor_name",
+    "invoice_number",
+    "issue_date",
+    "due_date",
+    "currency",
+    "subtotal",
+    "tax_total",
+    "total",
+)
+TRAILING_COLUMNS = ("status", "erp_reference", "filename", "received", "document_id")
+REPEATED_ON_LINES = ("document_type", "vendor_name", "invoice_number", "issue_date", "currency")
+LINE_COLUMNS = (
+    *REPEATED_ON_LINES,
+    "line",
+    "description",
+    "quantity",
+    "unit_price",
+    "amount",
+    "tax_rate",
+    "document_id",
+)
+
+
+def document_columns(own_fields: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(("document_type", *LEADING_FIELDS, *FIELD_KINDS, *own_fields, *TRAILING_COLUMNS)))
+
+
+class Entry(BaseModel):
+    document_id: UUID
+    filename: str
+    status: str
+    created_at: datetime
+    erp_reference: str | None
+    analysis: Json[Analysis]
+
+    def row(self) -> Row:
+        return {name: self._cell(name) for name in self.analysis.values()} | {
+            "status": self.status,
+            "erp_reference": self.erp_reference,
+            "filename": self.filename,
+            "received": self.created_at.date(),
+            "document_id": str(self.document_id),
+        }
+
+    def lines(self) -> list[Row]:
+        return [
+            {
+                "line": number,
+                "description": item.description,
+                "quantity": Decimal(item.quantity) if item.quantity else None,
+                "unit_price": self._signed(item.unit_price),
+                "amount": self._signed(item.amount),
+                "tax_rate": Decimal(item.tax_rate) if item.tax_rate else None,
+            }
+            for number, item in enumerate(lines_like_total(self.analysis), 1)
+        ]
+
+    def line_rows(self) -> list[Row]:
+        """Each says whose line it is."""
+        whose = {name: self._cell(name) for name in REPEATED_ON_LINES} | {"document_id": str(self.document_id)}
+        return [whose | line for line in self.lines()]
+
+    def _cell(self, name: str) -> Cell:
+        value = self.analysis.document_type if name == "document_type" else self.analysis.value(name)
+        match FIELD_KINDS.get(name):
+            case "amount":
+                return self._signed(value)
+            case "date" if value:
+                return date.fromisoformat(value)
+        return value
+
+    def _signed(self, amount: str | None) -> Decimal | None:
+        if not amount:
+            return None
+        return -Decimal(amount) if self.analysis.document_type == "credit_note" else Decimal(amount)

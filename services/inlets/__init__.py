@@ -1,0 +1,1 @@
+"""Ways in that nobody watches: a folder and a mailbox. They only ever read."""

@@ -1,0 +1,1 @@
+"""News of documents, for the destinations that a workspace's policy names."""
