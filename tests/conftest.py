@@ -15,6 +15,10 @@ from services.db.migrate import migrate
 from services.documents import intake, store
 from services.reviews import decisions
 from tests.installation import Installation
+from tests.outside.odoo import FakeOdoo
+from tests.outside.office import Office
+from tests.outside.receiver import Receiver
+from tests.scripted_model import scripted_model
 
 
 @pytest.fixture(scope="session")
@@ -74,6 +78,25 @@ async def engine(new_installation):
 
 
 @pytest.fixture
+def configure(engine, monkeypatch):
+    """Changes the engine's settings for one test, also for the MCP server inside it."""
+
+    def change(**settings):
+        for name, value in settings.items():
+            monkeypatch.setattr(engine.backend.settings, name, value)
+
+    return change
+
+
+@pytest.fixture
+def model(configure):
+    """A scripted model, which the engine uses."""
+    with scripted_model() as server:
+        configure(model_url=server.url)
+        yield server
+
+
+@pytest.fixture
 async def caller(engine, workspace):
     await ensure_workspace(engine.backend.db, workspace)
     return Caller(workspace, "admin", "tester")
@@ -110,3 +133,20 @@ def decide(engine, caller, run_thread):
         return await run_thread(document.document_id)
 
     return run
+
+
+@pytest.fixture
+def office(engine, caller):
+    return Office(engine, caller)
+
+
+@pytest.fixture
+def receiver():
+    with Receiver().open() as running:
+        yield running
+
+
+@pytest.fixture
+def odoo():
+    with FakeOdoo().open() as running:
+        yield running
