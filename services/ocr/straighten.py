@@ -1,5 +1,6 @@
 """Which way up a page lies and how it leans, judged from its lines of text."""
 
+import cv2
 import numpy as np
 
 from services.ocr.detection import Quad, cut, find_lines, rectangle, resized, rotation, size_of
@@ -11,6 +12,7 @@ ROLL_WIDTH = 384  # and a till roll, which has half as many characters in a line
 LONGEST_SEARCH = 4000
 SMALLEST_LINE = 9.5  # pixels; below it the detector drops and joins lines
 LARGEST_SEARCH = 1_700_000  # pixels; bounds the detector's memory
+FAINTEST_MARK = 14  # grey levels
 LONG_LINE = 3  # length over height, from which a line shows its direction
 LEVEL = np.radians(0.25)
 JURY = 8
@@ -31,22 +33,42 @@ def locate(picture: Grey) -> tuple[list[Quad], int]:
 
 
 def _search(picture: Grey) -> list[Quad]:
-    """Look at the whole picture, then closer at the written part if its print is small."""
-    short, long = sorted(picture.shape)
-    across = np.interp(picture.shape[0] / picture.shape[1], (1.45, 1.8), (SHEET_WIDTH, ROLL_WIDTH))
-    scale = affordable(picture, min(across / short, LONGEST_SEARCH / long))
-    quads = find_lines(picture, scale)
+    """Look at all that is not blank, then closer at the written part if its print is small."""
+    height, width = picture.shape
+    scale = float(np.interp(height / width, (1.45, 1.8), (SHEET_WIDTH, ROLL_WIDTH))) / min(height, width)
+    marked = _marked_part(picture)
+    scale = max(scale, min(ROLL_WIDTH / (marked[2] - marked[0]), 2 * scale))  # a till roll on a sheet-sized scan
+    quads = _search_part(picture, marked, min(scale, LONGEST_SEARCH / max(height, width)))
     if not quads:
         return quads
     line_height = float(np.median([min(size_of(quad)) for quad in quads]))
     if line_height * scale >= SMALLEST_LINE:
         return quads
-    points = np.concatenate(quads)
-    x0, y0 = np.maximum(points.min(axis=0) - 4 * line_height, 0).astype(int)
-    x1, y1 = (points.max(axis=0) + 4 * line_height).astype(int)
+    return _search_part(picture, _around(np.concatenate(quads), 4 * line_height), 1.4 * SMALLEST_LINE / line_height)
+
+
+def _marked_part(picture: Grey) -> list[int]:
+    """The picture without its blank margins. The rim is ignored, where a scanner leaves a shadow."""
+    height, width = picture.shape
+    step = max(1, max(height, width) // 600)
+    thumbnail = resized(picture, max(1, width // step), max(1, height // step))
+    rim = 8
+    edges = cv2.morphologyEx(thumbnail, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))[rim:-rim, rim:-rim]
+    points = np.argwhere(edges > FAINTEST_MARK)[:, ::-1]
+    if not len(points):
+        return [0, 0, width, height]
+    x0, y0, x1, y1 = _around((points + rim) * step, 2 * rim * step)
+    return [x0, y0, min(x1, width), min(y1, height)]
+
+
+def _around(points: np.ndarray, margin: float) -> list[int]:
+    return [max(0, round(edge)) for edge in (*(points.min(axis=0) - margin), *(points.max(axis=0) + margin))]
+
+
+def _search_part(picture: Grey, bounds: list[int], scale: float) -> list[Quad]:
+    x0, y0, x1, y1 = bounds
     part = picture[y0:y1, x0:x1]
-    closer = find_lines(part, affordable(part, 1.4 * SMALLEST_LINE / line_height))
-    return [quad + np.array([x0, y0], np.float32) for quad in closer]
+    return [quad + np.array([x0, y0], np.float32) for quad in find_lines(part, affordable(part, scale))]
 
 
 def affordable(picture: Grey, scale: float) -> float:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from services.domain.analysis import FieldValue
-from services.reading.dates import Dates, customary_order, ambiguity, shown_order
+from services.reading.dates import Dates, ambiguity, customary_order, shown_order
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.document import Document
 from services.reading.page.labels import concepts, label_before, label_to_the_left
@@ -41,7 +41,9 @@ def read_date(document: Document, countries: set[str], currency: FieldValue | No
     printed = [date.printed for date in dates if date.printed.value(order).isoformat() == field.value]
     findings = []
     if all(date.ambiguous and order not in date.readings for date in printed):
-        findings.append(ambiguity("issue_date", field, sorted({day.isoformat() for day in printed[0].readings.values()})))
+        findings.append(
+            ambiguity("issue_date", field, sorted({day.isoformat() for day in printed[0].readings.values()}))
+        )
     return Dates({"issue_date": field}, order, findings)
 
 

@@ -51,6 +51,8 @@ def entries_of(document: Document) -> list[Entry]:
         words, unknown = _label(line.text)
         money = document.money_on(line)
         mended = _mended(document, line) if not money else None
+        if len(money) > 1 and (own := _label(line.text.rpartition(money[-2].text)[2]))[0] & _TILL_WORDS:
+            words, unknown, money = *own, money[-1:]  # two labelled amounts share the row
         if not (amount := mended or (money[-1] if money else None)):
             continue
         if (

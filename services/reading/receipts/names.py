@@ -16,6 +16,7 @@ from services.values.text import squeeze
 _NOT_A_NAME = concepts("invoice receipt date total subtotal phone web tax_id company_id greeting till buyer page")
 _INTRODUCTION = re.compile(r"(?:\w+ by|t/a|trading as|welcome to|willkommen bei|bienvenue chez)\b:? ?", re.IGNORECASE)
 _AFTERWORD = re.compile(r" ?[(<\[][^)]*\d{4}.*| ?#\d+.*| [A-Z]{0,2}\d{5,}.*")
+_REGISTRATION = re.compile(r" ?\([A-Z]{0,2}\d{5,}-?[A-Z]?\)")
 _WEB = re.compile(r"\w@\w+\.|ww\.|\.com\b", re.IGNORECASE)
 _TOWN_AND_STATE = re.compile(r"[\w .]+, ?[A-Z]{2}")
 _PRICE = re.compile(r"\d[.,]\d\d|[$£€¥₩] ?\d")
@@ -27,6 +28,8 @@ class Name(NamedTuple):
     text: str
     spans: tuple[Span, ...]
     labelled: bool
+    registered: bool
+    """It has a legal form, or a registration number after it."""
 
     @property
     def row(self) -> int:
@@ -40,7 +43,7 @@ def names_on(rows: list[Line], document: Document) -> list[Name]:
         if priced or row in document.dates or not (name := _name_on(row)):
             continue
         if names and _runs_on(last := names[-1], name):
-            names[-1] = Name(f"{last.text} {name.text}", last.spans + name.spans, last.labelled)
+            names[-1] = Name(f"{last.text} {name.text}", last.spans + name.spans, last.labelled, name.registered)
         else:
             names.append(name)
     return names
@@ -48,10 +51,12 @@ def names_on(rows: list[Line], document: Document) -> list[Name]:
 
 def _runs_on(above: Name, below: Name) -> bool:
     """A name takes two rows when one of them holds nothing but a trade or a legal form."""
-    if below.row != above.row + 1 or LEGAL_FORM.search(above.text) or above.text.islower():
+    if below.row != above.row + 1 or above.text.islower() or above.registered:
         return False
     generic = any(len(squeeze(TRADE.sub("", LEGAL_FORM.sub("", f" {name.text}")))) < 2 for name in (above, below))
-    return generic or above.text.endswith("&") or below.text.startswith("&")
+    return (
+        generic or above.text.endswith("&") or below.text.startswith("&") or (below.text[0] == "(" and below.registered)
+    )
 
 
 def _name_on(row: Line) -> Name | None:
@@ -72,8 +77,10 @@ def _name_on(row: Line) -> Name | None:
     spans = _spans(phrases, text.index(printed, start), len(printed))
     name = re.sub(r"_|(?<=\))(?=\w\w)", " ", printed)
     if LEGAL_FORM.search(f" {name}"):
-        return Name(name, spans, labelled)
-    return Name(name.rstrip("."), spans, labelled) if labelled or _reads_as_a_name(name, spans) else None
+        return Name(name, spans, labelled, True)
+    if not labelled and not _reads_as_a_name(name, spans):
+        return None
+    return Name(name.rstrip("."), spans, labelled, bool(afterword and _REGISTRATION.match(afterword[0])))
 
 
 def _spans(phrases: list[Phrase], start: int, length: int) -> tuple[Span, ...]:

@@ -12,7 +12,7 @@ from services.reading.page.spans import evidence_of
 from services.reading.parties.names import is_address
 from services.reading.receipts.names import Name, names_on
 from services.reading.receipts.trades import TRADE
-from services.values.names import LEGAL_FORM, name_key
+from services.values.names import name_key
 from services.values.text import squeeze
 
 HEAD_ROWS = 14
@@ -22,10 +22,11 @@ CLUES = {
 }  # fmt: skip
 TRUSTED = 3.0
 SAFE_MARGIN = 1.75
-TWO_NAMES = 0.75  # a shop that names its owner apart may stand in the books under either name
+OPEN_TO_DOUBT = 0.75
 
 _REGISTRATION = re.compile(r"\W*[A-Z]{0,3}\d{5,12}[- ]*[A-Z]{0,3}\W*")
 _WORDS = re.compile(r"\b[A-Z]\w{2,} [A-Z]\w{2,}")
+_OWNER = re.compile(r"\w by\b", re.IGNORECASE)
 _PHONE = re.compile(r"\W*(?:\d{2,5}[ )./-]{1,3}){1,3}\d{3,8}")
 
 
@@ -52,14 +53,26 @@ def read_shop(document: Document, company: Company) -> FieldValue | None:
     rivals = [name for name in others if name_key(name.text) not in key and key not in name_key(name.text)]
     margin = scores[best] - max(0.0, scores[rivals[0]] if rivals else 0)
     confidence = min(0.96, 0.8 + 0.06 * (scores[best] - TRUSTED), 0.5 + 0.3 * margin / SAFE_MARGIN)
-    if rivals and re.search(r"\w by\b", best.spans[0].line.text, re.IGNORECASE):
-        confidence = min(confidence, TWO_NAMES)
+    if _is_open_to_doubt(best, rivals, head):
+        confidence = min(confidence, OPEN_TO_DOUBT)
     twins = [name.spans[0] for name in others if name.text == best.text]
     certainty = joint_certainty([min(best.spans, key=lambda span: span.certainty), *twins])
     field = best.spans[0].field(best.text, max(0.1, min(confidence, certainty)))
     field.evidence = evidence_of(best.text, [word for span in best.spans for word in span.words], best.spans[0].line)
     field.alternatives = alternatives([Candidate(name.text, name.spans[0], scores[name]) for name in rivals])
     return field
+
+
+def _is_open_to_doubt(name: Name, rivals: list[Name], head: _Head) -> bool:
+    if name.registered:  # a shop that shows a brand and an owner may stand in the books under either name
+        brands = [set(_clues(rival, head)) for rival in rivals if rival.row < name.row and not _is_scrawled(rival)]
+        owned = _OWNER.search(name.spans[0].line.text)
+        return any(owned or clues >= {"large", "repeated"} for clues in brands)
+    if (
+        any(rival.registered for rival in rivals) or name.spans[0].line.index != name.row
+    ):  # its second row may be a motto
+        return True
+    return {"first", "trade", "labelled"}.isdisjoint(_clues(name, head))
 
 
 def _is_address(row: Line) -> bool:
@@ -73,22 +86,21 @@ def _is_detail(row: Line) -> bool:
 
 def _clues(name: Name, head: _Head) -> list[str]:
     text, key = name.text, name_key(name.text)
-    legal = bool(LEGAL_FORM.search(text))
     printed = [other for other in head.names if not _is_scrawled(other)]
     detail = next((row for row in head.details if name.row < row <= name.row + 4), None)
     between = sum(name.row < other.row < detail for other in printed) if detail else None
     elsewhere = (line for line in head.document.lines if all(line is not span.line for span in name.spans))
     clues = {
         "labelled": name.labelled,
-        "legal": legal,
+        "legal": name.registered,
         "trade": bool(TRADE.search(text)),
         "over_details": between == 0,
         "near_details": between == 1,
         "first": name in printed[:1] and not _follows_a_passed_row(name, head),
-        "repeated": len(key) > 3 and any(key in squeeze(line.text) for line in elsewhere),
+        "repeated": len(key) > 3 and any(key in squeeze(line.text) for line in elsewhere if not _is_address(line)),
         "large": name.spans[0].phrase.size > 1.25 * head.document.body_size,
         "below_address": name.row > head.address,
-        "scrawled": _is_scrawled(name) and not legal,
+        "scrawled": _is_scrawled(name) and not name.registered,
         "short": len(key) < 3 and key.isascii(),
         "sentence": sum(word.islower() for word in text.split()) > 2 or text.endswith("!"),
     }
@@ -99,9 +111,7 @@ def _follows_a_passed_row(name: Name, head: _Head) -> bool:
     """Clear words higher up that were taken for no name and no title: they may be the name all the same."""
     taken = {span.line for other in head.names for span in other.spans}
     return any(
-        row not in taken
-        and not row.concepts & {"invoice", "receipt", "greeting", "document"}
-        and _WORDS.search(row.text)
+        row not in taken and not row.concepts & {"invoice", "receipt", "document"} and _WORDS.search(row.text)
         for row in head.document.lines[: name.row]
     )
 
