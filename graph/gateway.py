@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -40,8 +41,11 @@ class Gateway:
             step = StepTimer(uuid4(), self.caller, tool, arguments, reason)
             try:
                 self._permit(tool, self._made[signature])
-                return await self._invoke(step)
+                result = await self._invoke(step)
+                self._observe(step, "ok")
+                return result
             except DocagentError as error:
+                self._observe(step, "error")
                 log.info("tool failed", tool=tool, code=error.code, attempt=attempt)
                 await step.record(self.backend.db, error=error)
                 if isinstance(error, Away) or not isinstance(error, Unavailable):
@@ -50,6 +54,10 @@ class Gateway:
                     raise Stopped(error.code, f"{tool} failed {attempt} times. {error.message}") from error
             await asyncio.sleep(FIRST_BACKOFF_SECONDS * 2 ** (attempt - 1))
             attempt += 1
+
+    def _observe(self, step: StepTimer, outcome: str) -> None:
+        tool = step.tool if step.tool in self.allowed else "not_allowed"  # a model may make up any name
+        self.backend.metrics.step_seconds.labels(tool, outcome).observe(time.time() - step.started_at.timestamp())
 
     def _permit(self, tool: str, repeats: int) -> None:
         if tool not in self.allowed:

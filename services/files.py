@@ -2,55 +2,74 @@
 
 import asyncio
 import os
+from collections.abc import Callable, Iterator
+from datetime import timedelta
 from pathlib import Path
+from typing import TypeVar
 from uuid import UUID
 
 import obstore
 from obstore.exceptions import BaseError
-from obstore.store import LocalStore, from_url
+from obstore.store import LocalStore, ObjectStore, from_url
 
-from services.errors import Away, NotFound
+from services.errors import Away, NotFound, Unavailable
 from services.settings import Settings
+
+Result = TypeVar("Result")
+
+CHUNK_BYTES = 256 * 1024
+RETRIES = 2  # then the run is blocked and comes back later, which holds no thread meanwhile
+RETRY_WITHIN = timedelta(seconds=20)
 
 
 class Files:
     def __init__(self, settings: Settings) -> None:
-        url = settings.storage_url or (settings.home / "files").as_uri()
-        self._store = from_url(url, mkdir=True) if url.startswith("file:") else from_url(url)
+        try:
+            self._store = _open(settings.storage_url or str(settings.home / "files"))
+        except (BaseError, ValueError):  # its message would repeat any password in the address
+            message = "DOCAGENT_STORAGE_URL must be a folder that can be written, or look like s3://bucket/prefix."
+            raise Unavailable("bad_storage_url", message) from None
 
     async def put(self, document_id: UUID, data: bytes) -> None:
         """Returns once the file would survive a power cut."""
         try:
             await asyncio.to_thread(self._put, str(document_id), data)
-        except BaseError as error:
+        except (BaseError, OSError) as error:
             raise _away() from error
 
     async def get(self, document_id: UUID) -> bytes:
-        try:
-            return await asyncio.to_thread(lambda: bytes(obstore.get(self._store, str(document_id)).bytes()))
-        except FileNotFoundError as error:
-            raise NotFound(
-                "file_missing", "The document's file is not in storage. Give every process one DOCAGENT_STORAGE_URL."
-            ) from error
-        except BaseError as error:
-            raise _away() from error
+        return await self._read(document_id, lambda found: bytes(found.bytes()))
+
+    async def stream(self, document_id: UUID) -> tuple[int, Iterator[bytes]]:
+        """The file's size, and its bytes piece by piece. Each piece blocks."""
+        return await self._read(document_id, lambda found: (found.meta["size"], map(bytes, found.stream(CHUNK_BYTES))))
 
     async def delete(self, document_id: UUID) -> None:
         try:
             await asyncio.to_thread(obstore.delete, self._store, str(document_id))
         except FileNotFoundError:
             return
-        except BaseError as error:
+        except (BaseError, OSError) as error:
+            raise _away() from error
+
+    async def _read(self, document_id: UUID, take: Callable[["obstore.GetResult"], Result]) -> Result:
+        try:
+            return await asyncio.to_thread(lambda: take(obstore.get(self._store, str(document_id))))
+        except FileNotFoundError as error:
+            raise NotFound(
+                "file_missing", "The document's file is not in storage. Give every process one DOCAGENT_STORAGE_URL."
+            ) from error
+        except (BaseError, OSError) as error:
             raise _away() from error
 
     def _put(self, key: str, data: bytes) -> None:
         obstore.put(self._store, key, data)
         if isinstance(self._store, LocalStore) and (folder := self._store.prefix):
-            _flush(folder / key)
-            _flush(folder)
+            flush(folder / key)
+            flush(folder)
 
 
-def _flush(path: Path) -> None:
+def flush(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
@@ -58,5 +77,16 @@ def _flush(path: Path) -> None:
         os.close(descriptor)
 
 
+def _open(place: str) -> ObjectStore:
+    if place.startswith("file:"):
+        return from_url(place, mkdir=True)
+    if "://" in place:
+        return from_url(place, retry_config={"max_retries": RETRIES, "retry_timeout": RETRY_WITHIN})
+    folder = Path(place).expanduser().absolute()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return LocalStore(folder)
+
+
 def _away() -> Away:
-    return Away("storage_away", "The file storage does not answer. Check DOCAGENT_STORAGE_URL and its credentials.")
+    remedy = "Check DOCAGENT_STORAGE_URL, its credentials and its free space."
+    return Away("storage_away", f"The file storage does not answer. {remedy}")

@@ -9,6 +9,8 @@ import structlog
 from structlog.typing import EventDict, Processor, WrappedLogger
 
 FRAMES_SHOWN = 8
+DISCREET_LIBRARIES = ("psycopg.pool", "procrastinate", "uvicorn")
+"""They speak of connections and jobs. Others quote the values that they stumble over."""
 
 
 def _describe_exception(_logger: WrappedLogger, _method: str, event: EventDict) -> EventDict:
@@ -18,6 +20,14 @@ def _describe_exception(_logger: WrappedLogger, _method: str, event: EventDict) 
         frames = traceback.extract_tb(error.__traceback__)[-FRAMES_SHOWN:]
         event["exception"] = type(error).__name__
         event["trace"] = [f"{Path(frame.filename).name}:{frame.lineno} {frame.name}" for frame in frames]
+    return event
+
+
+def _withhold_message(_logger: WrappedLogger, _method: str, event: EventDict) -> EventDict:
+    record: logging.LogRecord = event["_record"]
+    event["logger"] = record.name
+    if not record.name.startswith(DISCREET_LIBRARIES):
+        event["event"] = f"a library complained at {record.filename}:{record.lineno}"
     return event
 
 
@@ -35,5 +45,7 @@ def configure_logs(level: str) -> None:
         logger_factory=structlog.WriteLoggerFactory(sys.stderr),
     )
     libraries = logging.StreamHandler()
-    libraries.setFormatter(structlog.stdlib.ProcessorFormatter(processor=render, foreign_pre_chain=processors))
+    foreign = [_withhold_message, *processors]
+    libraries.setFormatter(structlog.stdlib.ProcessorFormatter(processor=render, foreign_pre_chain=foreign))
+    logging.captureWarnings(True)
     logging.basicConfig(level=logging.WARNING, handlers=[libraries], force=True)

@@ -2,11 +2,14 @@
 
 import signal
 from contextlib import nullcontext
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from api.cli.command import command, settings
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -19,34 +22,19 @@ async def serve(
 ) -> None:
     """Serve the API, the review pages and /mcp."""
     loaded = settings(service=True)
-    import uvicorn
-
     from api.http.app import create_app
     from graph.engine import open_engine
     from graph.worker import working
 
     async with open_engine(loaded) as engine, working(engine) if worker else nullcontext():
-        config = uvicorn.Config(
-            create_app(engine),
-            host=host,
-            port=port,
-            log_config=None,
-            access_log=False,
-            ws="none",
-            timeout_keep_alive=75,
-            timeout_graceful_shutdown=int(loaded.drain_seconds),
-        )
-        server = uvicorn.Server(config)
-        for stop in STOP_SIGNALS:  # uvicorn raises the signal again when it is done, and we have yet to drain
-            signal.signal(stop, server.handle_exit)
-        listener = config.bind_socket()
-        listener.listen()
-        typer.echo(f"docagent is serving on http://{host}:{listener.getsockname()[1]}", err=True)
-        await server.serve([listener])
+        await _listen(create_app(engine), host, port, loaded.drain_seconds, "docagent is")
 
 
 @command
-async def worker() -> None:
+async def worker(
+    metrics_port: Annotated[int | None, typer.Option(help="Serve /metrics and /health on this port.")] = None,
+    metrics_host: str = "127.0.0.1",
+) -> None:
     """Work the queue until stopped. Start as many as you like."""
     loaded = settings(service=True)
     import asyncio
@@ -58,5 +46,34 @@ async def worker() -> None:
     for stop in STOP_SIGNALS:
         asyncio.get_running_loop().add_signal_handler(stop, stopping.set)
     async with open_engine(loaded) as engine, working(engine):
-        typer.echo("docagent is working the queue", err=True)
-        await stopping.wait()
+        if metrics_port is None:
+            typer.echo("docagent is working the queue", err=True)
+            await stopping.wait()
+        elif not stopping.is_set():
+            from api.http.app import create_worker_app
+
+            app = create_worker_app(engine)
+            await _listen(app, metrics_host, metrics_port, loaded.drain_seconds, "docagent is working the queue, and")
+
+
+async def _listen(app: "FastAPI", host: str, port: int, drain_seconds: float, greeting: str) -> None:
+    """Returns after a stop signal, once the requests under way are answered."""
+    import uvicorn
+
+    config = uvicorn.Config(
+        app,
+        host=host,
+        port=port,
+        log_config=None,
+        access_log=False,
+        ws="none",
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=int(drain_seconds),
+    )
+    server = uvicorn.Server(config)
+    for stop in STOP_SIGNALS:  # uvicorn raises the signal again when it is done, and we have yet to drain
+        signal.signal(stop, server.handle_exit)
+    listener = config.bind_socket()
+    listener.listen()
+    typer.echo(f"{greeting} serving on http://{host}:{listener.getsockname()[1]}", err=True)
+    await server.serve([listener])

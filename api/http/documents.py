@@ -4,6 +4,7 @@ from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Form, Query, Response, UploadFile
+from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
 from api.http.auth import CurrentVisit
@@ -42,14 +43,15 @@ async def upload(
     query_start: Annotated[bool, Query(alias="start")] = True,
 ) -> Record:
     """Answers once the file and its job are durable. The same bytes again give the existing record."""
-    submitted = await intake.submit(
-        visit.backend,
-        visit.caller,
-        file.filename or "",
-        await file.read(),
-        thread_id=thread_id or query_thread_id,
-        start=start and query_start,
-    )
+    async with visit.backend.room.hold(file.size or 0):  # until then, a large file waits on disk
+        submitted = await intake.submit(
+            visit.backend,
+            visit.caller,
+            file.filename or "",
+            await file.read(),
+            thread_id=thread_id or query_thread_id,
+            start=start and query_start,
+        )
     if wait and submitted.thread:
         await runs.wait_for_rest(visit.backend, submitted.thread, wait)
     return await store.load(visit.db, visit.caller, submitted.document_id)
@@ -74,7 +76,8 @@ async def get_file(visit: CurrentVisit, document: CurrentDocument) -> Response:
         "Content-Security-Policy": "sandbox",
         "X-Content-Type-Options": "nosniff",
     }
-    return Response(await visit.backend.files.get(document.document_id), headers=headers)
+    size, chunks = await visit.backend.files.stream(document.document_id)
+    return StreamingResponse(chunks, headers=headers | {"Content-Length": str(size)})
 
 
 @router.get("/{document_id}/steps")

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -30,7 +30,8 @@ unix_socket_permissions = 0700
 max_connections = 300
 jit = off
 timezone = 'UTC'
-# Failed statements and their details would quote documents.
+# Errors, failed statements and their details would quote documents.
+log_min_messages = log
 log_min_error_statement = panic
 log_error_verbosity = terse
 log_checkpoints = off
@@ -84,18 +85,30 @@ class EmbeddedPostgres:
             deadline = time.monotonic() + START_SECONDS
             server: subprocess.Popen[bytes] | None = None
             while (answer := self._ping()) != pq.Ping.OK:
-                died = server is not None and server.poll() is not None
-                if time.monotonic() > deadline or (died and not (self.folder / "postmaster.pid").exists()):
+                if time.monotonic() > deadline or (server and server.poll() is not None):
                     raise self._failure("start")
-                if died:  # the server before it is still on its way out
-                    time.sleep(0.5)
-                if answer == pq.Ping.NO_RESPONSE and (server is None or died):
-                    server = self._spawn(self.folder, "postgres")
+                if answer == pq.Ping.NO_RESPONSE and server is None:
+                    server = self._start()
                 time.sleep(0.01)
 
     def stop(self) -> None:
         """Ask for a fast shutdown, and wait until the folder is free."""
-        self._spawn(self.folder, "pg_ctl", "stop", "--mode=fast", "--silent").wait()
+        if self._ping() != pq.Ping.NO_RESPONSE:  # or the pid on file may be a stranger's by now
+            self._spawn(self.folder, "pg_ctl", "stop", "--mode=fast", "--silent").wait()
+
+    def _start(self) -> subprocess.Popen[bytes] | None:
+        """None while a process of the server before is left: they all inherit this lock.
+
+        Postgres itself goes by the pid on file, and takes a zombie, a reused pid or a copy's original for its owner.
+        """
+        with self.folder.with_suffix(".server.lock").open("a") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return None
+            for stale in ("postmaster.pid", ".s.PGSQL.5432.lock"):
+                (self.folder / stale).unlink(missing_ok=True)
+            return self._spawn(self.folder, "postgres", inherited=[lock.fileno()])
 
     def _ping(self) -> int:
         return pq.PGconn.ping(self.url.encode())
@@ -113,7 +126,7 @@ class EmbeddedPostgres:
             file.write(CONFIGURATION)
         draft.rename(self.folder)
 
-    def _spawn(self, folder: Path, program: str, *args: str) -> subprocess.Popen[bytes]:
+    def _spawn(self, folder: Path, program: str, *args: str, inherited: Sequence[int] = ()) -> subprocess.Popen[bytes]:
         """Root runs Postgres as the folder's owner, and hands the folder over open: its parents may be closed."""
         with ExitStack() as stack:
             log = stack.enter_context(self.folder.with_suffix(".log").open("a"))
@@ -131,7 +144,7 @@ class EmbeddedPostgres:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                pass_fds=[descriptor],
+                pass_fds=[descriptor, *inherited],
                 start_new_session=True,
                 user=owner.st_uid if as_root else None,
                 group=owner.st_gid if as_root else None,

@@ -29,6 +29,12 @@ def migrate(url: str) -> None:
                 time.sleep(0.1)
 
 
+def migrate_to(url: str, revision: str) -> None:
+    """For a restore, which loads rows at the revision that they were written with."""
+    with psycopg.connect(url, autocommit=True, row_factory=dict_row) as connection:
+        _upgrade(url, connection, revision)
+
+
 def _stamp(connection: psycopg.Connection[DictRow]) -> object:
     return _value(connection, "SELECT obj_description(to_regclass('alembic_version'), 'pg_class')")
 
@@ -39,7 +45,7 @@ def _value(connection: psycopg.Connection[DictRow], query: str) -> object:
     return value
 
 
-def _upgrade(url: str, connection: psycopg.Connection[DictRow]) -> None:
+def _upgrade(url: str, connection: psycopg.Connection[DictRow], revision: str = "head") -> None:
     from alembic import command
     from alembic.config import Config
     from alembic.util import CommandError
@@ -48,7 +54,7 @@ def _upgrade(url: str, connection: psycopg.Connection[DictRow]) -> None:
     config = Config(attributes={"url": url})
     config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     try:
-        command.upgrade(config, "head")
+        command.upgrade(config, revision)
     except CommandError as error:
         message = f"The database was written by a newer docagent, or by another program ({error}). Upgrade docagent."
         raise Unavailable("database_too_new", message) from error

@@ -62,8 +62,11 @@ class Queries:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator["Queries"]:
-        async with self.connection() as connection, connection.transaction():
-            yield Queries(connection)
+        try:
+            async with self.connection() as connection, connection.transaction():
+                yield Queries(connection)
+        except psycopg.errors.IdleInTransactionSessionTimeout as error:  # Postgres files it under internal errors
+            raise psycopg.OperationalError("the process stood still, and lost its transaction") from error
 
     async def execute(self, query: str, /, **params: object) -> int:
         """Returns the number of rows touched."""

@@ -29,4 +29,7 @@ class Queue:
         """An urgent job goes ahead of a backlog."""
         async with db.connection() as connection:
             job = self.app.configure_task(task, queue=lane, schedule_at=at, priority=int(urgent), connection=connection)
-            await job.defer_async(**arguments)
+            try:
+                await job.defer_async(**arguments)
+            except procrastinate.exceptions.ConnectorException as error:  # callers know a lost database by its type
+                raise error.__cause__ or error from None

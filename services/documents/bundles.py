@@ -4,19 +4,27 @@ from collections.abc import Iterable
 from dataclasses import replace
 from uuid import UUID
 
-from services import formats
 from services.access.callers import Caller
 from services.backend import Backend
-from services.documents import analyses, intake
+from services.documents import analyses, intake, spool
 from services.documents.store import Document
 from services.domain.analysis import Analysis
 from services.domain.pages import Attachment
 
 
 async def open_bundle(backend: Backend, caller: Caller, bundle: Document) -> list[UUID]:
-    data = await backend.files.get(bundle.document_id)
-    parts = await backend.parsers.run(backend.settings.parse_seconds, formats.unpack, data, bundle.require_media_type())
-    return await adopt(backend, caller, bundle, parts)
+    """Its files may come to ten times its size, so they wait on disk and pass through memory one by one."""
+    with spool.opened(backend.settings.home) as (path, file):
+        async with backend.room.hold(bundle.size):
+            largest = await backend.parsers.run(
+                backend.settings.parse_seconds,
+                spool.unpack_into,
+                path,
+                await backend.files.get(bundle.document_id),
+                bundle.require_media_type(),
+            )
+        async with backend.room.hold(largest):
+            return await adopt(backend, caller, bundle, spool.parts_in(file))
 
 
 async def adopt(backend: Backend, caller: Caller, bundle: Document, parts: Iterable[Attachment]) -> list[UUID]:

@@ -22,8 +22,9 @@ class StoredContent(BaseModel):
 
 async def extract(backend: Backend, document: Document) -> jobs.Extraction:
     media_type = document.require_media_type()
-    data = await backend.files.get(document.document_id)
-    extraction = await backend.parsers.run(backend.settings.parse_seconds, jobs.extract, data, media_type)
+    async with backend.room.hold(document.size):
+        data = await backend.files.get(document.document_id)
+        extraction = await backend.parsers.run(backend.settings.parse_seconds, jobs.extract, data, media_type)
     await backend.db.execute(
         """INSERT INTO contents VALUES (%(id)s, %(content)s, %(page_count)s, %(scanned_pages)s)
            ON CONFLICT (document_id) DO UPDATE

@@ -49,6 +49,8 @@ class Document(Record):
     """What a second reading should look at."""
     first_pages: list[int] | None = None
     """Where a reviewer has said to split the file."""
+    has_lessons: bool = False
+    """Whether its workspace has learned anything."""
 
     def record(self) -> Record:
         return Record.model_construct(**{name: getattr(self, name) for name in Record.model_fields})
@@ -79,7 +81,8 @@ def parse_id(text: str) -> UUID:
 async def load(db: Queries, caller: Caller, document_id: UUID) -> Document:
     row = await db.first(
         f"""SELECT {RECORD_COLUMNS}, d.workspace, w.policy, d.thread, d.lease, d.saved_version, d.hold, d.approval,
-                   d.size, a.doubts, d.first_pages
+                   d.size, a.doubts, d.first_pages,
+                   EXISTS (SELECT FROM lessons WHERE workspace = d.workspace) AS has_lessons
             FROM {RECORD_TABLES} JOIN workspaces w ON w.name = d.workspace
             WHERE d.id = %(id)s""",
         id=document_id,

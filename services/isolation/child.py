@@ -1,5 +1,6 @@
 """The child's side: run pickled calls from stdin until the parent goes."""
 
+import logging
 import os
 import pickle
 import resource
@@ -7,6 +8,7 @@ import signal
 import struct
 import sys
 import traceback
+import warnings
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from services.errors import DocagentError
 
 HEADER = struct.Struct("!Q")
 MAX_MEMORY_BYTES = 3 * 1024**3
+GRACE_SECONDS = 2
 
 
 def frame(value: object) -> bytes:
@@ -23,7 +26,8 @@ def frame(value: object) -> bytes:
 
 def _answer(request: bytes) -> object:
     try:
-        function, args = pickle.loads(request)
+        seconds, function, args = pickle.loads(request)
+        signal.setitimer(signal.ITIMER_REAL, seconds + GRACE_SECONDS)  # ends a hung call whose parent was killed
         return function(*args)
     except DocagentError as error:
         return error
@@ -31,6 +35,17 @@ def _answer(request: bytes) -> object:
         place = traceback.extract_tb(error.__traceback__)[-1]
         cause = f"{type(error).__name__} in {Path(place.filename).name}:{place.lineno}"
         return DocagentError("parser_error", f"The file could not be read ({cause}). Save or scan it again.")
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _silence_libraries() -> None:
+    """What they print must not pass for an answer, and their complaints quote the file. Our own notices get through."""
+    sys.stderr = os.fdopen(os.dup(2), "w", buffering=1)
+    for descriptor in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+    warnings.showwarning = lambda *_: None
+    logging.disable()
 
 
 def main(niceness: int) -> None:
@@ -40,7 +55,7 @@ def main(niceness: int) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):  # the parent drains first, and then ends us
         signal.signal(stop, signal.SIG_IGN)
     requests, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # whatever a library prints must not pass for an answer
+    _silence_libraries()
     with suppress(BrokenPipeError):
         while header := requests.read(HEADER.size):
             answers.write(frame(_answer(requests.read(*HEADER.unpack(header)))))

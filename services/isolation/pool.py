@@ -34,7 +34,7 @@ class ProcessPool:
             process = await self._take()
             try:
                 async with asyncio.timeout(seconds):
-                    answer = await _exchange(process, child.frame((function, args)))
+                    answer = await _exchange(process, child.frame((seconds, function, args)))
             except BaseException as error:
                 _kill(process)
                 if isinstance(error, TimeoutError):

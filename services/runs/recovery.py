@@ -38,6 +38,7 @@ async def _replace(backend: Backend, job: dict[str, Any], thread: UUID | None) -
             "DELETE FROM procrastinate_jobs WHERE id = %(id)s AND status = 'doing'", id=job["id"]
         ):
             log.warning("taking over an abandoned job", task=job["task_name"], run_id=job["args"].get("run_id"))
+            backend.metrics.takeovers.inc()
             if thread:
                 await leases.evict(transaction, thread)
             await backend.queue.add(transaction, job["task_name"], lane=job["queue_name"], urgent=True, **job["args"])
