@@ -11,7 +11,7 @@ def check(analysis: Analysis, policy: Policy) -> Iterator[Reason]:
     if analysis.type_confidence < policy.review_threshold:
         message = f"The type of document is uncertain. It may be: {noun(analysis.document_type)}."
         yield Reason(code="low_confidence", field="document_type", message=message)
-    if not analysis.payable:
+    if not analysis.payable and analysis.document_type not in policy.document_types:
         return
     explained = {finding.field for finding in analysis.findings}
     for name, field in analysis.fields.items():

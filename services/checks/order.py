@@ -13,6 +13,7 @@ WORST_FIRST = (
     "issued_by_own_company",
     "addressed_to_another",
     "totals_mismatch",
+    "rule_failed",
     "missing_field",
     "ambiguous_date",
     "implausible_date",

@@ -28,7 +28,9 @@ TYPE_OF_CONCEPT = {
 
 _KINDS = frozenset(TYPE_OF_CONCEPT)
 _IN_A_TITLE = NEUTRAL | _KINDS | concepts("number document tax service item page payment")
-_MAKES_A_LABEL = concepts("about date total amount due address terms reference previous period net gross contact name")
+_MAKES_A_LABEL = concepts(
+    "about details date total amount due address terms reference previous period net gross contact name"
+)
 _OFTEN_CITED = concepts("order quote delivery_note contract statement other_document")
 _NEVER_CITED = concepts("reminder proforma")
 
@@ -105,14 +107,18 @@ def _as_title(phrase: Phrase, document: Document) -> Title | None:
     elif numbered:
         score = 0.35 if concept in _OFTEN_CITED else 0.7 if "number" in found and concept == "invoice" else 0.85
     else:
-        score = 1.0 if concept not in _OFTEN_CITED else 0.75 if size > 1.1 or len(phrase.line.phrases) == 1 else 0.5
+        score = 1.0 if concept not in _OFTEN_CITED else 0.75 if size > 1.1 or len(phrase.line.phrases) == 1 else 0.4
     score += max(0.0, size - 1.1) + 0.1 * phrase.words[0].bold + 0.1 * phrase.text.isupper()
     if concept in _NEVER_CITED and _opens_with(phrase, concept):
         score, strays = max(score, 0.85) + 0.4, min(strays, phrase.unknown // 2)
     score *= (0.85 if size > 1.25 or phrase.text.isupper() else 0.65) ** strays
     if phrase.line.page is not document.lines[0].page:
         score *= 0.55
-    elif phrase.line.index > HEADING_LINES or phrase.y0 > 0.6 * phrase.line.page.height or ("number" not in found and _in_a_header_row(phrase)):
+    elif (
+        phrase.line.index > HEADING_LINES
+        or phrase.y0 > 0.6 * phrase.line.page.height
+        or ("number" not in found and _in_a_header_row(phrase))
+    ):
         score *= 0.65
     return Title(concept, phrase, score)
 

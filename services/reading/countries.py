@@ -18,6 +18,7 @@ _POSTCODE = re.compile(
     |(?P<AU>(?:NSW|VIC|QLD|TAS|ACT|WA|SA|NT),?\ \d{{4}}))\b""",
     re.VERBOSE,
 )
+_TOWN_AND_STATE = re.compile(rf"[A-Z][A-Za-z. ]+,\ ?(?!DE|IN|CO|ID)(?:{_US_STATES})", re.VERBOSE)
 _PREFIXED = re.compile(r"\b([A-Z]{2})(?:\d\d ?[A-Z\d]{4} ?\d{4}|[ A-Z]?\d{8})")
 _WEB_ADDRESS = re.compile(r"(?:@|www\.)[\w.-]+\.(au|nz|ca|sg|hk|uk|ie|in|za|my|mx)\b")
 
@@ -35,6 +36,8 @@ def countries_of(document: Document) -> set[str]:
         if match[1] in IBAN_LENGTHS and (match[0][2:4].isdigit() or VAT_NUMBER.match(text, match.start())):
             found.add(match[1])
     for phrase in document.phrases:
+        if "," in phrase.text and _TOWN_AND_STATE.fullmatch(phrase.text):
+            found.add("US")
         if "." in phrase.text and (match := _WEB_ADDRESS.search(phrase.text)):
             found.add(match[1].upper().replace("UK", "GB"))
     return found

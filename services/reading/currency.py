@@ -20,6 +20,8 @@ CLEAR_MAJORITY = 3
 _MARK = re.compile(MARK)
 _OF_LANGUAGE = {"ja": "JPY", "ko": "KRW", "sv": "SEK", "pl": "PLN", "cs": "CZK"}
 _EURO_LANGUAGES = ("de", "fr", "nl", "it", "es", "pt")
+_NATIONAL = ("BRL", "CHF")
+"""Currencies of countries that share a language with the euro area."""
 _NAMES_MONEY = frozenset({"currency", "total", "amount", "price", "net", "gross", "tax", "due", "subtotal"})
 
 
@@ -101,7 +103,7 @@ def _unstated(document: Document, countries: set[str]) -> FieldValue | None:
     local = {OF_COUNTRY.get(country) for country in countries}
     spoken = "EUR" if document.language in _EURO_LANGUAGES else _OF_LANGUAGE.get(document.language or "")
     if len(local) == 1 and (code := local.pop()):
-        confidence = COUNTRY_ALONE if spoken in (code, None) else DOUBTFUL
+        confidence = COUNTRY_ALONE if spoken in (code, None) or code in _NATIONAL else DOUBTFUL
         return FieldValue(value=code, confidence=confidence, source="derived")
     return (
         FieldValue(value=spoken, confidence=DOUBTFUL if spoken == "EUR" else COUNTRY_ALONE, source="derived")

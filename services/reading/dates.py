@@ -7,7 +7,7 @@ from typing import NamedTuple
 from services.domain.analysis import Alternative, FieldValue, Reason
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.document import Document
-from services.reading.page.labels import Label, Meaning, labels_of
+from services.reading.page.labels import TORN, Label, Meaning, labels_of
 from services.reading.page.spans import Date
 from services.values.dates import DateOrder
 
@@ -17,7 +17,7 @@ ISSUE = Meaning(
     {
         f"{kind} {form}": score
         for kind in _OWN
-        for form, score in (("date", 1.0), ("dated", 0.95), ("from", 0.88), ("", 0.7))
+        for form, score in (("date", 1.0), ("dated", 0.95), ("from", 0.88), ("", 0.84))
     }
     | {"issued date": 1.0, "issued": 0.92, "date": 0.85, "dated": 0.62, "number dated": 0.85, "invoice issued": 1.0}
     | {"invoice delivery date": 0.85, "issued delivery date": 0.85, "date paid": 0.6, "payment date": 0.5}
@@ -36,12 +36,13 @@ UNLABELLED = 0.55
 AFTER_A_PLACE = 0.84
 UNOPPOSED = 0.27
 AMBIGUOUS = 0.5
-ASIDE = 0.75
+ASIDE = 0.7
 HEAD_OF_THE_PAGE = 0.5
 FOOT_OF_THE_PAGE = 0.88
 
 USUAL_TERMS = frozenset({7, 10, 14, 15, 20, 21, 28, 30, 31, 45, 60, 90})
 LONGEST_TERM = 120
+_OF_A_DATE = frozenset({"date", "dated", "issued", "due", "from", "until"})
 _DAY_FIRST = frozenset({"GB", "IE", "AU", "NZ", "IN", "SG", "MY", "HK", "ZA", "AE", "PK"})
 _YEAR_FIRST_LANGUAGES = ("ja", "ko", "sv")
 _PLACE = re.compile(r"[A-ZÀ-Ž][^\d:]{2,30}, ?(?:\w{1,4}\.? )?$")
@@ -93,13 +94,14 @@ def _rate(dates: list[Date], head: Document) -> list[_Rated]:
         assert date
         labels = labels_of(date, before.end if before and before.phrase is date.phrase else 0, prose=True)
         unlabelled_digits = date.text.isdigit() and not any(label.concepts & {"date", "due"} for label in labels)
-        if unlabelled_digits or _in_a_range(date) or _dates_an_entry(date):
+        if unlabelled_digits or _in_a_range(date) or _is_a_reference(date, labels):
             continue
         issue = ISSUE.score(labels)
         if not ISSUE.vetoed(labels):
             issue = max(issue, _by_position(date, labels, head))
-        plain = all(not label.unknown for label in labels if label.meaningful)
-        rated.append(_Rated(date, issue * _prominence(date, issue), DUE.score(labels), plain))
+        aside = issue < EXPLICIT and _is_an_aside(date, head)
+        plain = not aside and all(not label.unknown for label in labels if label.meaningful)
+        rated.append(_Rated(date, issue * (ASIDE if aside else 1), DUE.score(labels), plain))
     return rated
 
 
@@ -109,13 +111,15 @@ def _without_early_payment(rated: list[_Rated]) -> list[_Rated]:
     return [each._replace(due=0.0) if firm and "early" in each.date.line.concepts else each for each in rated]
 
 
-def _dates_an_entry(date: Date) -> bool:
-    """The first of a list of charges or payments stands under the heading `Date`."""
-    heading = date.phrase.above()
-    if not heading or heading.concepts != {"date"} or len(date.line.phrases) < 3:
-        return False
+def _is_a_reference(date: Date, labels: list[Label]) -> bool:
+    """Invoice number `4/11/2026` only looks like a date."""
+    numbered = [label for label in labels if "number" in label.concepts and label.weight > TORN]
+    opens = not any(token.kind == "code" and token.end <= date.start for token in date.phrase.tokens)
     return (
-        "description" in heading.line.concepts and heading.x0 < date.line.phrases[-2].x0 and date.line.phrases[-1].coded
+        bool(numbered)
+        and opens
+        and date.printed.separator == "/"
+        and not any(label.concepts & _OF_A_DATE for label in labels)
     )
 
 
@@ -124,12 +128,15 @@ def _in_a_range(date: Date) -> bool:
     return bool(_ENDS_A_RANGE.search(text, 0, date.start) or _OPENS_A_RANGE.match(text, date.end))
 
 
-def _prominence(date: Date, score: float) -> float:
-    """A date inside a sentence, or one that a printer put in the footer, is seldom the document's own."""
-    words_after = sum(token.kind == "word" and token.start >= date.end for token in date.phrase.tokens)
-    page = date.line.page
-    in_the_footer = page.kind == "text" and date.phrase.y0 > FOOT_OF_THE_PAGE * page.height
-    return ASIDE if score < EXPLICIT and (words_after > 3 or in_the_footer) else 1.0
+def _is_an_aside(date: Date, head: Document) -> bool:
+    """In a sentence, in the footer where a printer put it, or in a list of charges or payments."""
+    phrase, page = date.phrase, date.line.page
+    words_after = sum(token.kind == "word" and token.start >= date.end for token in phrase.tokens)
+    in_the_footer = page.kind == "text" and phrase.y0 > FOOT_OF_THE_PAGE * page.height
+    left = phrase.left()
+    in_a_column = not date.start and not (left and "date" in left.concepts) and len(date.line.phrases) > 2
+    listed = in_a_column and any(not amount.printed.digits.isdigit() for amount in head.money_on(date.line))
+    return words_after > 3 or in_the_footer or listed
 
 
 def _by_position(date: Date, labels: list[Label], head: Document) -> float:

@@ -59,7 +59,7 @@ def read_layout(document: Document, hints: Hints) -> Analysis:
 
 def _parties(head: Document, codes: list[Code], hints: Hints) -> dict[str, FieldValue]:
     zones = zones_of(head)
-    parties = assign(entities_of(head, zones), hints.company)
+    parties = assign(entities_of(head, zones), zones, hints.company)
     return parties.fields | read_tax_ids(codes, zones, parties, hints.company)
 
 

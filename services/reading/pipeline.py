@@ -40,9 +40,9 @@ def read(content: Content, hints: Hints) -> Analysis:
     return analysis
 
 
-def overall_confidence(analysis: Analysis) -> float:
-    """The lowest confidence among the type and the fields that it requires."""
-    fields = (analysis.fields.get(name) for name in REQUIRED_FIELDS.get(analysis.document_type, ()))
+def overall_confidence(analysis: Analysis, required: tuple[str, ...] = ()) -> float:
+    """The lowest confidence among the type and the fields that it requires: `required`, if it is the user's own."""
+    fields = (analysis.fields.get(name) for name in REQUIRED_FIELDS.get(analysis.document_type, required))
     return min([analysis.type_confidence, *(field.confidence if field else 0.0 for field in fields)])
 
 

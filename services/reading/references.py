@@ -9,6 +9,7 @@ from services.reading.page.document import Document
 from services.reading.page.labels import CLAIMED, NEUTRAL, Label, Meaning, is_bracketed
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Span
+from services.reading.parties.addresses import is_address
 
 _OTHER_SUBJECTS = """order quote delivery delivery_note contract account iban bank bank_code phone tax_id company_id item
     code page previous period street third_party card total amount subtotal due days quantity contact address name buyer
@@ -21,6 +22,7 @@ TITLE_REACH = 5
 MAX_LENGTH = 40
 
 _NOT_A_NUMBER = re.compile(r"[\d.,]*\d[.,]\d\d|\d\d?/\d\d?")
+_BRITISH_POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -99,10 +101,17 @@ def plausibility(document: Document, span: Span) -> float:
             return 0.86 if date.printed.separator == "/" and _follows_a_number_label(span) else 0.0
     if _NOT_A_NUMBER.fullmatch(text):
         return 0.84 if _follows_a_number_label(span) else 0.0
+    if not span.start and _opens_an_address(phrase, span):
+        return 0.4
     following = next((token for token in phrase.tokens if token.start >= span.end), None)
     if following and following.kind == "word" and (not following.concepts or "street" in following.concepts):
         return 0.9 if _follows_a_number_label(span) else 0.5
     return 0.6 if (_YEAR.fullmatch(text) or len(text) == 1) and not _follows_a_number_label(span) else 1.0
+
+
+def _opens_an_address(phrase: Phrase, span: Span) -> bool:
+    worded = span.end < len(phrase.text) and (phrase.unknown > 0 or "street" in phrase.concepts)
+    return bool(_BRITISH_POSTCODE.fullmatch(span.text)) or (worded and is_address(phrase.text, phrase.concepts))
 
 
 def _follows_a_number_label(span: Span) -> bool:
@@ -119,6 +128,10 @@ def _heads_the_page(span: Span, title: Phrase | None) -> bool:
         or span.phrase.unknown > 1
     ):
         return False
+    label = span.phrase if span.start > 2 else span.phrase.left()
+    heading = label.above(1.5) if label else None
+    if heading and heading.concepts & {"seller", "buyer", "order", "third_party"} and not heading.coded:
+        return False  # the number of whatever that heading names
     distance = span.line.index - title.line.index
     nearby = span.line.siblings[max(0, span.line.index - 1) : span.line.index + 2]
     dated = any(phrase.concepts - NEUTRAL == {"date"} for line in nearby for phrase in line.phrases)

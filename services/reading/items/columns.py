@@ -18,6 +18,8 @@ _STANDS_ALONE = concepts("description quantity")
 _NEVER_IN_A_HEADER = concepts("phone web iban tax_id greeting")
 HEADER_LEADING = 0.9
 """The largest gap between the lines of one header, in type sizes."""
+SIDE_BAR = 5
+"""How far left of the table, in type sizes, text has nothing to do with it."""
 MAX_HEADER_LINES = 4
 
 
@@ -97,10 +99,11 @@ def _stacked(line: Line, step: int, document: Document) -> list[Line]:
 
 
 def _columns(main: Line, lines: list[Line]) -> list[Column]:
-    columns = [column for phrase in main.phrases if phrase.concepts or not phrase.coded for column in _cells(phrase)]
+    headings = (phrase for phrase in main.phrases if not phrase.coded or phrase.concepts & (_HEADS | {"tax"}))
+    columns = [column for phrase in headings for column in _cells(phrase)]
     for cell in (cell for line in lines if line is not main for phrase in line.phrases for cell in _cells(phrase)):
         under = [column for column in columns if column.x0 < cell.x1 and cell.x0 < column.x1]
-        if not under:
+        if not under and cell.x1 > columns[0].x0 - SIDE_BAR * main.phrases[0].size:
             columns.append(cell)
         elif len(under) == 1:
             column = under[0]

@@ -9,7 +9,7 @@ from services.reading.page.tokens import UNKNOWN, Token
 from services.values.dates import find_dates
 from services.values.vocabulary import Concepts
 
-NEUTRAL = frozenset({"filler", "to", "from", "dated", "our", "your", "percent", "local", "gst", "attention"})
+NEUTRAL = frozenset({"filler", "to", "from", "dated", "our", "your", "percent", "local", "gst", "attention", "details"})
 MAX_LABEL_TOKENS = 16
 HEADING_REACH = 2.5
 WRAPPED_HEADING = 0.5
@@ -82,7 +82,7 @@ def labels_of(span: Span, floor: int = 0, *, prose: bool = False) -> list[Label]
     if worded and (inline.colon or inline.unknown or not inline.opens_phrase):
         return [inline]
     left = label_to_the_left(span.phrase, prose=prose) if inline.opens_phrase else None
-    above = label_above(span)
+    above = None if worded and left and left.colon else label_above(span)
     if worded:
         return [inline, *(inline.joined(other) for other in (left, above) if other)]
     if left and above and left.meaningful and (left.colon or not left.unknown) and not _in_a_header_row(span.phrase):
@@ -108,7 +108,10 @@ def _has_a_value_below(label: Phrase) -> bool:
     aligned = min(abs(below.x0 - label.x0), abs(below.x1 - label.x1)) < label.size
     if not aligned or (below.unknown and below.tokens[0].kind == "code") or "percent" in below.concepts:
         return False
-    dated = bool(find_dates(below.text))
+    dates = find_dates(below.text)
+    if dates and dates[0].start:
+        return False
+    dated = bool(dates)
     return dated == bool(label.concepts & {"date", "due", "issued"}) and (dated or not below.concepts - {"invoice"})
 
 
@@ -117,7 +120,7 @@ def label_above(span: Span) -> Label | None:
     above = phrase.above(HEADING_REACH, (words[0].x0, words[-1].x1) if len(words) < len(phrase.words) else None)
     if not above or not above.concepts or above.tokens[-1].kind == "code":
         return None
-    label = _part_over(phrase, above)
+    label = _part_over(phrase, above) if above.unknown < 2 else label_before(above, prose=True)
     over = above.above(WRAPPED_HEADING)
     if over and not over.coded and not over.unknown and over.size < 1.15 * above.size and ":" not in over.text:
         label = label.joined(label_before(over))

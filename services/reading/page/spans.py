@@ -1,5 +1,6 @@
 """A stretch of a phrase that may be a value: where it stands and how surely it was read."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -9,6 +10,8 @@ from services.reading.page.layout import Line, Phrase
 from services.values.amounts import Printed
 from services.values.dates import PrintedDate
 from services.values.text import squeeze
+
+_DIGITS = re.compile(r"\d+")
 
 CONFIRMED = 0.98
 DISPUTED = 0.55
@@ -75,8 +78,13 @@ def certainty_of(word: Word) -> float:
     if not word.ocr:
         return 1.0
     if word.rival is not None:
-        return CONFIRMED if squeeze(word.rival) == squeeze(word.text) else DISPUTED
+        return CONFIRMED if _gist(word.rival) == _gist(word.text) else DISPUTED
     return 0.96 if word.score >= CLEAR_SCORE else min(0.78, 0.4 + word.score / 2)
+
+
+def _gist(text: str) -> tuple[str, list[str]]:
+    """Two readings may differ in punctuation, but not in where a number's digits are parted."""
+    return squeeze(text), _DIGITS.findall(text)
 
 
 def evidence_of(text: str, words: list[Word], line: Line) -> Evidence:

@@ -26,6 +26,7 @@ NAME_LINES = 4
 """How far down its block the address may be from a name."""
 
 _WAYS_TO_REACH = concepts("phone web company_id")
+_OF_THE_INVOICE = concepts("total subtotal description balance buyer third_party")
 _BANK_DETAILS = concepts("iban bank_code")
 
 
@@ -96,7 +97,7 @@ class _Page:
 
     def _surroundings(self, name: Name) -> dict[str, bool]:
         phrase, page = name.phrase, name.line.page
-        block = list(takewhile(partial(_is_aligned, phrase), islice(phrase.column_below(BLOCK_GAP), BLOCK_LINES)))
+        block = list(takewhile(partial(_continues, phrase), islice(phrase.column_below(BLOCK_GAP), BLOCK_LINES)))
         leads = self._leads_its_block(name, block)
         has_address = leads and not name.addressed and any(map(_is_address, block[:NAME_LINES]))
         first_page = page is self.document.lines[0].page
@@ -118,6 +119,7 @@ class _Page:
             "large": first_page and phrase.size >= LARGE_TYPE * self.document.body_size and phrase.y0 < page.height / 3,
             "footer": _in_the_footer(phrase) and (name.legal or name.addressed or has_address),
             "window": has_address and not _in_the_footer(phrase) and self._under_a_sender_line(name),
+            "one_of_two": self._is_one_of_two(name, block),
             "person": "person" in phrase.concepts,
             "attention": any("attention" in each.concepts for each in block[:2]),
             "registered_address": has_address
@@ -139,6 +141,13 @@ class _Page:
                 return False
         under = self.by_phrase.get(block[0], ()) if block and name.phrase.size < LARGE_TYPE * block[0].size else ()
         return not any(each.legal and not each.addressed and not each.key.startswith(name.key) for each in under)
+
+    def _is_one_of_two(self, name: Name, block: list[Phrase]) -> bool:
+        """Whether it may be a heading or a slogan, with the real name after it or in the logo."""
+        phrase = name.phrase
+        following = [*block[:1], *filter(None, [phrase.right() if phrase.words[0].cell else None])]
+        peers = [each for each in following if each in self.by_phrase and LARGE_TYPE * each.size > phrase.size]
+        return bool(peers) or any(word.islower() and len(word) > 3 for word in name.text.split()[1:])
 
     def _under_a_sender_line(self, name: Name) -> bool:
         above: Phrase | None = name.phrase
@@ -168,10 +177,11 @@ def _heading_clue(zone: Zone, name: Name) -> str:
     return "seller" if backed else "bare_from" if "from" in zone.heading.concepts else "bare_seller"
 
 
-def _is_aligned(one: Phrase, other: Phrase) -> bool:
-    """Flush left, flush right or centred, give or take an icon or a logo."""
-    left, right = one.x0 - other.x0, one.x1 - other.x1
-    return min(abs(left), abs(right), abs(left + right) / 2) < 2.5 * max(one.size, other.size)
+def _continues(first: Phrase, other: Phrase) -> bool:
+    """A block is flush left, flush right or centred, give or take an icon, and ends where the invoice proper begins."""
+    left, right = first.x0 - other.x0, first.x1 - other.x1
+    aligned = min(abs(left), abs(right), abs(left + right) / 2) < 2.5 * max(first.size, other.size)
+    return aligned and ("@" in other.text or other.concepts.isdisjoint(_OF_THE_INVOICE) or other.unknown > 2)
 
 
 def _is_address(phrase: Phrase) -> bool:

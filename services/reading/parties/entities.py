@@ -15,7 +15,7 @@ MIN_SHARED_KEY = 4
 MAX_NAMESAKES = 8
 MAX_BRAND_WORDS = 3
 _BANK_STEMS = ("bank", "banc", "banq")
-_OF_A_PARTY = frozenset({"name", "address", "contact", "attention", "account", "filler", "our", "your"})
+_OF_A_PARTY = frozenset({"name", "address", "contact", "attention", "account", "filler", "details", "our", "your"})
 
 
 @dataclass(eq=False)

@@ -7,6 +7,7 @@ from services.domain.policy import Company
 from services.reading.page.candidates import Candidate, alternatives, joint_certainty
 from services.reading.parties.entities import Entity
 from services.reading.parties.names import Name
+from services.reading.parties.zones import Zone
 from services.values.names import name_key
 
 CLUES = {
@@ -29,6 +30,7 @@ CLUES = {
     "contact": (1.0, -0.75),  # a phone, mail address or register entry in its block
     "tax_id": (0.5, 0.0),
     "repeated": (0.5, 0.25),
+    "one_of_two": (0.0, 0.0),
     "person": (-1.0, 0.5),
     "under_a_heading": (-1.0, 0.0),  # one that we do not know
     "attention": (-2.0, 2.0),
@@ -43,12 +45,15 @@ NEVER_OF_A_BUYER = frozenset(
     {"seller", "bare_from", "holder", "domain", "sender_line", "footer", "registered_address", "large", "contact"}
 )
 
+ABOUT_THE_WORDS = frozenset({"seller", "holder", "domain", "domain_word", "sender_line", "legal", "repeated"})
+"""Clues that hold for these very words, rather than for the block that they stand in."""
+
 MIN_SCORE = 1.5
 SAFE_MARGIN = 1.5
 VENDOR_TRUSTED = 3.75
 BUYER_TRUSTED = 3.25
 """The scores at which a name without a rival reaches the default review threshold."""
-COULD_BE_THE_BUYER = 0.7
+UNCORROBORATED = 0.7
 MAX_MENTIONS = 20
 
 Ranking = list[tuple[float, Entity]]
@@ -60,12 +65,13 @@ class Parties(NamedTuple):
     fields: dict[str, FieldValue]
 
 
-def assign(entities: list[Entity], company: Company) -> Parties:
+def assign(entities: list[Entity], zones: list[Zone], company: Company) -> Parties:
     own = {name_key(name) for name in company.names}
     for entity in entities:
         if any(name.key in own for name in entity.names):
             entity.clues["own"] = entity.names[0]
     buyer_known = any(entity.clues.keys() & {"buyer", "own", "window", "attention"} for entity in entities)
+    buyer_known |= any(zone.party == "buyer" and len(zone.phrases) > 2 for zone in zones)
     if buyer_known:
         _mark_the_only_other(entities)
     vendors = _ranked(entities, VENDOR)
@@ -74,12 +80,19 @@ def assign(entities: list[Entity], company: Company) -> Parties:
     fields = {}
     if vendor:
         fields["vendor_name"] = field = _field(vendors, VENDOR_TRUSTED, "seller")
-        # On letter paper with a logo, the only name in the text is the addressee's.
-        if not buyer_known and vendor.clues.keys().isdisjoint(NEVER_OF_A_BUYER):
-            field.confidence = min(field.confidence, COULD_BE_THE_BUYER)
+        if _could_be_something_else(vendor, buyer_known):
+            field.confidence = min(field.confidence, UNCORROBORATED)
     if buyers:
         fields["buyer_name"] = _field(buyers, BUYER_TRUSTED, "buyer")
     return Parties(vendor, buyers[0][1] if buyers else None, fields)
+
+
+def _could_be_something_else(vendor: Entity, buyer_known: bool) -> bool:
+    """On paper with a logo, the only name in the text may be the addressee's, or a slogan."""
+    clues = vendor.clues.keys()
+    if "one_of_two" in clues and clues.isdisjoint(ABOUT_THE_WORDS):
+        return True
+    return not buyer_known and clues.isdisjoint(NEVER_OF_A_BUYER)
 
 
 def _mark_the_only_other(entities: list[Entity]) -> None:

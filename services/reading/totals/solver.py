@@ -10,6 +10,7 @@ from services.reading.totals.figures import Figure, TaxRow, figures_of
 from services.reading.totals.proofs import MAX_FIGURES, RESTATED, TAX_INCLUDED, ZERO, Ledger, Proof
 
 RIVAL_COST = 0.4
+SUSPECT = 0.7
 LARGER_AMOUNT_COST = 0.15
 SECTION_TOTAL = 0.25
 """What is left of the weight of a smaller total that comes earlier."""
@@ -104,7 +105,7 @@ def _threat(other: Figure, total: Figure, proof: Proof) -> float:
     if all(marks) and marks[0] != marks[1]:
         return weight * 0.4  # the same sum in another currency
     if "paid" in other.roles:
-        return weight * (0.6 if other.value > total.value else SECTION_TOTAL)
+        return weight * (0.6 if other.value > total.value else 0.1)
     earlier = other.amount.line.place < total.amount.line.place
     if other.value < total.value and "due" not in other.roles and proof.strength >= RESTATED:
         return weight * (SECTION_TOTAL if earlier else 2 * SECTION_TOTAL)
@@ -142,10 +143,16 @@ def _confidence(solution: Solution, document: Document) -> float:
     else:
         confidence = min(0.95 * weight + 0.05 * (len(mentions) > 1), joint_certainty(list(mentions)))
         confidence -= LARGER_AMOUNT_COST * bool(solution.ledger.line_sums or solution.ledger.taxed)
-    if strength < TAX_INCLUDED and _larger_amount_follows(total, document):
-        confidence -= LARGER_AMOUNT_COST
+    if _larger_amount_follows(total, document) and not (solution.due and solution.due.value > total.value):
+        confidence = min(confidence, HIGHEST) - LARGER_AMOUNT_COST
+    one_rate_of_several = len(solution.tax_rows) > 1 and any(
+        row.gross is total.amount and row.rate for row in solution.tax_rows
+    )
+    arrears = _arrears(document) if "due" in total.roles and strength < TAX_INCLUDED else set()
+    if one_rate_of_several or (arrears and ZERO not in arrears and document.concepts & {"previous", "carried"}):
+        confidence = min(confidence, SUSPECT)
     if not total.value:
-        confidence = min(confidence, 0.7)
+        confidence = min(confidence, SUSPECT)
     return max(0.05, min(HIGHEST, confidence) - RIVAL_COST * solution.doubt)
 
 
