@@ -11,7 +11,7 @@ from starlette.datastructures import Headers
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
-from api.http import documents, export, policy, splitting, upkeep
+from api.http import documents, export, learned, policy, splitting, upkeep
 from api.http.auth import MCP_PATHS, RequireKey
 from api.http.errors import ErrorBody, error_response, handle_errors
 from api.http.threads import runs, threads
@@ -58,7 +58,16 @@ def create_app(engine: Engine) -> FastAPI:
         responses={"4XX": {"model": ErrorBody}, "503": {"model": ErrorBody}},
     )
     _equip(app, engine)
-    for router in (documents.router, splitting.router, export.router, threads.router, runs.router, policy.router, upkeep.router):
+    for router in (
+        documents.router,
+        splitting.router,
+        export.router,
+        threads.router,
+        runs.router,
+        policy.router,
+        learned.router,
+        upkeep.router,
+    ):
         app.include_router(router)
     app.router.routes += [Route(path, StreamableHTTPASGIApp(mcp)) for path in MCP_PATHS]
     return app
