@@ -41,6 +41,11 @@ def decode(data: bytes) -> str:
     return data.decode("cp1252", "replace")
 
 
+def plain(data: bytes) -> str:
+    """Without the padding and the end-of-file mark of old exports."""
+    return decode(data).rstrip("\x1a").replace("\0", " ")
+
+
 def detect(data: bytes, filename: str) -> str:
     from services.formats.sheets import delimited
 
@@ -62,7 +67,7 @@ def check(data: bytes, filename: str) -> None:
 
 
 def extract(data: bytes) -> Content:
-    sheets = [sheet for sheet in decode(data).rstrip("\x1a\0").split("\f") if sheet.strip()]
+    sheets = [sheet for sheet in plain(data).split("\f") if sheet.strip()]
     return Content(pages=[_page(number, sheet) for number, sheet in enumerate(sheets, 1)])
 
 

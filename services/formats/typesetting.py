@@ -13,6 +13,8 @@ LINE = SIZE * LEADING
 LETTER_WIDTH = 0.5
 """As a share of the type size. East Asian letters take twice as much."""
 SIZES = (7.0, 28.0)
+SMALLEST_TYPE = 2.5
+"""In points. Nobody reads less."""
 TOKEN = re.compile(r"\S+")
 
 

@@ -10,11 +10,10 @@ from services.formats import archive, markup
 from services.formats.markup import Element, attributes
 from services.formats.refusals import SOME_FILE, empty
 from services.formats.sheets.grid import Cell, Sheet, check_cell_count, lay_out
-from services.formats.typesetting import SIZE
+from services.formats.typesetting import SIZE, SMALLEST_TYPE
 
 WHITE = "FFFFFF"
 NO = ("0", "false", "off")
-SMALLEST_TYPE = 2.5
 MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 SKIPPED = {"del", "moveFrom", "Fallback", "pPr", "sdtPr", "txbxContent"}
 """Tracked deletions, the duplicate kept for old viewers, properties, and text boxes, which are read apart."""
@@ -66,7 +65,7 @@ class _Flow:
                 if prose is None:
                     prose, row = Sheet("", addressed=False), 0
                     self.sheets.append(prose)
-                cells, lines = self._paragraph(block, row, 0)
+                cells, lines = self._paragraph(block, row)
                 prose.cells += cells
                 row += lines
             for box in _text_boxes(block):
@@ -90,15 +89,15 @@ class _Flow:
                 column += span
 
     def _table_cell(self, element: Element, row: int, column: int, span: int) -> Iterator[Cell]:
-        lines = [line for paragraph in _children(element, ("p",)) for line in self._paragraph(paragraph, 0, 0, True)[0]]
+        lines = [line for paragraph in _children(element, ("p",)) for line in self._paragraph(paragraph, whole=True)[0]]
         for hidden in (False, True):
             if kept := [line for line in lines if line.hidden == hidden and line.text.strip()]:
                 text = "\n".join(line.text for line in kept)
                 yield Cell(row, column, text, columns=span, size=kept[0].size, bold=kept[0].bold, hidden=hidden)
 
-    def _paragraph(self, paragraph: Element, row: int, column: int, whole: bool = False) -> tuple[list[Cell], int]:
+    def _paragraph(self, paragraph: Element, row: int = 0, *, whole: bool = False) -> tuple[list[Cell], int]:
         """Its lines as cells, split at tabs unless `whole`, and how many lines it has."""
-        shown, unseen = Cell(row, column, size=0), Cell(row, column, hidden=True)
+        shown, unseen = Cell(row, 0, size=0), Cell(row, 0, hidden=True)
         for run in _children(paragraph, ("r",)):
             text = "".join((part.text or "") if part.tag == "t" else MARKS.get(part.tag, "") for part in run)
             size = float(self._property(run, paragraph, "sz") or 2 * SIZE) / 2
@@ -110,7 +109,7 @@ class _Flow:
             shown.text += text
         lines = shown.text.split("\n")
         cells = [
-            Cell(row + down, column + across, piece, size=shown.size, bold=shown.bold)
+            Cell(row + down, across, piece, size=shown.size, bold=shown.bold)
             for down, line in enumerate(lines)
             for across, piece in enumerate([line] if whole else COLUMN_BREAK.split(line))
         ]

@@ -1,5 +1,7 @@
 """The Korean electronic tax invoice (전자세금계산서). An amended one that takes money back has negative amounts."""
 
+import re
+
 from services.formats.einvoice.statement import Syntax
 
 SETTLEMENT = "TaxInvoiceTradeSettlement"
@@ -32,4 +34,5 @@ SYNTAX = Syntax(
     },
     implied={"currency": "KRW"},
     language="ko",
+    write_tax_id=lambda number: re.sub(r"^(\d{3})(\d\d)(\d{5})$", r"\1-\2-\3", number),
 )

@@ -56,6 +56,8 @@ class Syntax:
     """rate, base and amount"""
     implied: Mapping[str, str] = field(default_factory=dict)
     language: str | None = None
+    write_tax_id: Callable[[str], str] = str
+    """Gives a tax id the form in which it is printed."""
 
 
 def read(document: Element, syntax: Syntax) -> Analysis:
@@ -84,6 +86,8 @@ def _fields(document: Element, syntax: Syntax) -> tuple[dict[str, FieldValue], l
         for text, element in _matches(document, paths, first_path_only=name != "account"):
             target, value = _account(text) if name == "account" else (name, _normal(name, text))
             evidence = Evidence(text=text, path=element.getroottree().getpath(element))
+            if value and name.endswith("tax_id"):
+                value = syntax.write_tax_id(value)
             if value is None:
                 message = f"The e-invoice gives its {name.replace('_', ' ')} as “{text[:40]}”, which is not valid."
                 findings.append(Reason(code="unreadable_einvoice", message=message, field=name))

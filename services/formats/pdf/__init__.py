@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # MuPDF would print its complaints, which may quote the document, on standard output.
 pymupdf.TOOLS.mupdf_display_errors(False)
+pymupdf.TOOLS.set_icc(False)  # exact colours are of no use here, and loading their profiles is slow
 
 
 def check(data: bytes, filename: str) -> None:

@@ -7,7 +7,7 @@ from services.domain.pages import Word
 UNMAPPED = re.compile("[\ufffd\ue000-\uf8ff\x80-\x9f]{2,}")
 """One such character alone is a bullet, an icon or a currency sign."""
 UNMAPPED_SHARE = 0.02
-SAMPLE = 120
+SAMPLE = 60
 ENOUGH_WORDS = 8
 LETTERS = re.compile(r"[A-Za-zÀ-ÿ].*[A-Za-zÀ-ÿ]|[!-&(-)+;-@]{2}")
 PLAUSIBLE = re.compile(

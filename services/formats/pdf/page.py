@@ -1,6 +1,6 @@
 """One PDF page as upright words, with the decision whether it needs OCR."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pymupdf
 
@@ -13,6 +13,7 @@ from services.formats.pdf.visibility import separate
 CORNERS = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]
 TOUCHING = 0.12
 """Pieces closer than this share of the type size are one word. A space is about twice as wide."""
+RECENT_TWINS = 20
 FEW_WORDS = 30
 """No more than a scanner's stamp, or the header and footer that a browser prints around a picture."""
 SCAN_SHARE = 0.1
@@ -78,13 +79,17 @@ def _join(runs: list[Run], turns: int, page: Page) -> list[Word]:
             start = words.pop()
             pieces = [start._replace(text=start.text + pieces[0].text, x1=pieces[0].x1), *pieces[1:]]
         words += pieces
+    return _without_twins(words)
+
+
+def _without_twins(words: list[Word]) -> list[Word]:
     kept: list[Word] = []
-    latest: dict[tuple[str, int], Word] = {}
+    earlier: dict[str, list[Word]] = defaultdict(list)
     for word in words:
-        place = (word.text, int(word.y0))
-        twin = latest.get(place) or latest.get((word.text, place[1] - 1)) or latest.get((word.text, place[1] + 1))
-        if twin is None or abs(twin.x0 - word.x0) > TOUCHING * (word.y1 - word.y0):
-            latest[place] = word
+        text, x0, y0, _, y1 = word[:5]
+        same, near = earlier[text], TOUCHING * (y1 - y0)
+        if not same or not any(abs(twin.x0 - x0) < near > abs(twin.y0 - y0) for twin in same[-RECENT_TWINS:]):
+            same.append(word)
             kept.append(word)
     return kept
 

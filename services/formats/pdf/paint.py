@@ -1,5 +1,6 @@
 """What a page paints, in order: runs of text, filled shapes and pictures. Coordinates follow /Rotate."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -18,10 +19,10 @@ SLANT = 0.1
 TURNS = {(1, 0): 0, (0, 1): 1, (-1, 0): 2, (0, -1): 3}
 TEXT_BLOCK, IMAGE_BLOCK = mupdf.FZ_STEXT_BLOCK_TEXT, mupdf.FZ_STEXT_BLOCK_IMAGE
 PAINTED = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED
-BOLD_NAMES = ("Bold", "bold", "Black", "Heavy")
+BOLD_NAME = re.compile("[Bb]old|Black|Heavy")
 EVERYWHERE = mupdf.FzRect(mupdf.FzRect.Fixed_INFINITE)
 IN_VIEW = mupdf.FZ_STEXT_PRESERVE_SPANS | mupdf.FZ_STEXT_CLIP | mupdf.FZ_STEXT_COLLECT_VECTORS
-ALL_TEXT = mupdf.FZ_STEXT_PRESERVE_SPANS | mupdf.FZ_STEXT_PRESERVE_IMAGES
+ALL_TEXT = mupdf.FZ_STEXT_PRESERVE_IMAGES
 
 
 @dataclass(slots=True)
@@ -60,14 +61,16 @@ class Painting:
         self.runs: list[Run] = []
         self.fills: list[Fill] = []
         self.pictures: list[Picture] = []
-        self.out_of_view: list[Word] = []
-        """Off the page, or cut away by a clipping path."""
+        self.off_the_page: list[Word] = []
         in_view = self._text_page(IN_VIEW)
-        words_in_view = in_view.extractWORDS()
-        self._collect_runs_and_fills(in_view.extractDICT()["blocks"], words_in_view)
+        self._collect_runs_and_fills(in_view.extractDICT()["blocks"], in_view.extractWORDS())
         everything = self._text_page(ALL_TEXT)
-        self._collect_pictures(everything.extractBLOCKS())
-        self._collect_out_of_view(everything.extractWORDS(), words_in_view)
+        blocks = everything.extractBLOCKS()
+        self._collect_pictures(blocks)
+        if any(x0 < 0 or y0 < 0 or x1 > self.width or y1 > self.height for x0, y0, x1, y1, *_ in blocks):
+            sheet = (0, 0, self.width, self.height)
+            outside = [word for word in everything.extractWORDS() if not overlap(word[:4], sheet)]
+            self.off_the_page = [Word(clean(word[4]), *word[:4]) for word in outside]
 
     def _text_page(self, flags: int) -> pymupdf.TextPage:
         text_page = mupdf.FzStextPage(mupdf.FzRect(0, 0, self.width, self.height) if flags == IN_VIEW else EVERYWHERE)
@@ -99,14 +102,6 @@ class Painting:
             elif kind == IMAGE_BLOCK and box[0] < box[2] and box[1] < box[3]:
                 self.pictures.append(Picture(box, any(overlap(box, text) for text in earlier_text)))
 
-    def _collect_out_of_view(self, words: list[Any], words_in_view: list[Any]) -> None:
-        if len(words) == len(words_in_view):
-            return
-        corners = {word[:2] for word in words_in_view} | {word[2:4] for word in words_in_view}
-        self.out_of_view = [
-            Word(clean(word[4]), *word[:4]) for word in words if word[:2] not in corners and word[2:4] not in corners
-        ]
-
 
 def area(box: Rect) -> float:
     return (box[2] - box[0]) * (box[3] - box[1])
@@ -124,7 +119,7 @@ def _run(line: dict[str, Any], words: list[Any], order: int) -> Run | None:
     turns = TURNS.get((round(across), round(down)), 0)
     span = line["spans"][0]
     size = _type_size(span, turns)
-    bold = bool(span["flags"] & pymupdf.TEXT_FONT_BOLD) or any(name in span["font"] for name in BOLD_NAMES)
+    bold = bool(span["flags"] & pymupdf.TEXT_FONT_BOLD) or bool(BOLD_NAME.search(span["font"]))
     before, after = (ASCENT * size, DESCENT * size) if turns in (0, 3) else (DESCENT * size, ASCENT * size)
     baseline = span["origin"][0 if turns % 2 else 1]
     near, far = baseline - before, baseline + after

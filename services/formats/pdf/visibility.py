@@ -25,7 +25,7 @@ BACKDROP_SHARE = 0.4
 def separate(painting: Painting) -> tuple[list[Run], list[Word]]:
     """The runs that show, and the words that do not."""
     smallest = min(SMALLEST_TYPE * min(painting.width, painting.height), LARGEST_SMALLEST_TYPE)
-    shown, hidden = [], list(painting.out_of_view)
+    shown, hidden = [], list(painting.off_the_page)
     for run in painting.runs:
         if run.alpha and run.size >= smallest:
             shown.append(run)

@@ -6,7 +6,8 @@ import re
 
 from services.domain.pages import Content
 from services.formats import text
-from services.formats.sheets.grid import Cell, Sheet, check_cell_count, lay_out
+from services.formats.sheets import content_of
+from services.formats.sheets.grid import Cell, Sheet, check_cell_count
 
 DECLARED = re.compile(r'\A"?sep=(.)"?[\r\n]+')
 QUOTED = re.compile(r'"[^"]*"')
@@ -40,11 +41,11 @@ def check(data: bytes, filename: str) -> None:
 
 
 def extract(data: bytes) -> Content:
-    return lay_out([Sheet("", _cells(data))])
+    return content_of([Sheet("", _cells(data))])
 
 
 def _cells(data: bytes) -> list[Cell]:
-    content = text.decode(data).rstrip("\x1a\0")
+    content = text.plain(data)
     delimiter = find_delimiter(content[: text.SAMPLE]) or ","
     rows = csv.reader(io.StringIO(DECLARED.sub("", content), newline=""), delimiter=delimiter, skipinitialspace=True)
     return [

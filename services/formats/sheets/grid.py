@@ -35,6 +35,8 @@ class Cell:
     value: Value = None
     formula: str | None = None
     number_format: str = "General"
+    origin: tuple[int, int] | None = None
+    """Its row and column in the file, if it was moved."""
 
 
 @dataclass
@@ -47,7 +49,7 @@ class Sheet:
 
     def merge(self, ranges: list[tuple[int, int, int, int]]) -> None:
         """Each range is a first row and column, then a last row and column. Only its first cell shows."""
-        by_row = defaultdict(dict[int, Cell])
+        by_row: dict[int, dict[int, Cell]] = defaultdict(dict)
         for cell in self.cells:
             by_row[cell.row][cell.column] = cell
         for top, left, bottom, right in ranges:
@@ -111,7 +113,8 @@ def _set(sheet: Sheet, cells: list[Cell], top: float) -> list[Word]:
     prefix = f"{clean(sheet.name)}!" if sheet.name else ""
     words: list[Word] = []
     for cell in cells:
-        name = f"{prefix}{column_name(cell.column)}{cell.row + 1}" if sheet.addressed else None
+        row, column = cell.origin or (cell.row, cell.column)
+        name = f"{prefix}{column_name(column)}{row + 1}" if sheet.addressed else None
         for index, line in enumerate(cell.text.split("\n")):
             y = top + tops[cell.row] + index * cell.size * LEADING
             words += set_line(line, MARGIN + lefts[cell.column], y, cell.size, cell.bold, name)

@@ -8,8 +8,8 @@ from services.domain.pages import Content
 from services.formats import archive, markup
 from services.formats.markup import Element, attributes
 from services.formats.refusals import SOME_FILE, locked
-from services.formats.sheets import display, formulas
-from services.formats.sheets.grid import Cell, Sheet, check_cell_count, check_sheets, lay_out
+from services.formats.sheets import content_of, display, formulas
+from services.formats.sheets.grid import Cell, Sheet, check_cell_count, check_sheets
 from services.formats.typesetting import SIZE
 
 WHITE = "#ffffff"
@@ -30,7 +30,7 @@ def extract(data: bytes) -> Content:
         for cell in sheet.cells:
             if not cell.text or (cell.formula and cell.value and not cell.text.strip("0.,")):
                 display.show(cell)
-    return lay_out(sheets)
+    return content_of(sheets)
 
 
 def _load(data: bytes, filename: str) -> list[Sheet]:

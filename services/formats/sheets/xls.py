@@ -6,8 +6,8 @@ import xlrd
 
 from services.domain.pages import Content
 from services.formats.refusals import SOME_FILE, locked
-from services.formats.sheets import display
-from services.formats.sheets.grid import Cell, Sheet, check_cell_count, check_sheets, lay_out
+from services.formats.sheets import content_of, display
+from services.formats.sheets.grid import Cell, Sheet, check_cell_count, check_sheets
 
 FILLED = (xlrd.XL_CELL_TEXT, xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE)
 WHITE = (255, 255, 255)
@@ -19,7 +19,7 @@ def check(data: bytes, filename: str) -> None:
 
 
 def extract(data: bytes) -> Content:
-    return lay_out(_load(data, SOME_FILE))
+    return content_of(_load(data, SOME_FILE))
 
 
 def _load(data: bytes, filename: str) -> list[Sheet]:

@@ -3,30 +3,19 @@
 import datetime
 import re
 import zipfile
-from typing import NamedTuple
 
 from services.domain.pages import Content
 from services.formats import archive, markup
 from services.formats.markup import Element
 from services.formats.refusals import SOME_FILE, check_page_count, empty
-from services.formats.sheets import display, formulas
-from services.formats.sheets.grid import Cell, Sheet, Value, check_cell_count, column_number, lay_out
+from services.formats.sheets import content_of, display, formulas
+from services.formats.sheets.grid import Cell, Sheet, Value, check_cell_count, column_number
+from services.formats.sheets.xlsx_styles import YES, Style, read_styles
 from services.formats.typesetting import SIZE
 
 ADDRESS = re.compile(r"\$?([A-Z]+)\$?(\d+)")
 ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
-YES = ("1", "true")
-WHITE, BLACK = "FFFFFF", "000000"
-COLOUR_NAMES = {"theme0": WHITE, "indexed1": WHITE, "indexed9": WHITE, "theme1": BLACK, "indexed8": BLACK}
-SMALLEST_TYPE = 2.5
 THINNEST_ROW, THINNEST_COLUMN = 2.0, 0.2
-
-
-class Style(NamedTuple):
-    number_format: str = "General"
-    size: float = SIZE
-    bold: bool = False
-    invisible: bool = False
 
 
 def check(data: bytes, filename: str) -> None:
@@ -42,26 +31,48 @@ def check(data: bytes, filename: str) -> None:
 def extract(data: bytes) -> Content:
     package = archive.open_office_file(data, SOME_FILE)
     workbook = _part(package, "xl/workbook.xml")
-    links = _part(package, "xl/_rels/workbook.xml.rels")
-    targets = {link.get("Id"): archive.resolve("xl", link.get("Target")) for link in links}
-    by_kind = {link.get("Type").rpartition("/")[2]: targets[link.get("Id")] for link in links}
-    strings = [_text(item) for item in _part(package, by_kind.get("sharedStrings"))]
-    styles = _styles(_part(package, by_kind.get("styles")))
+    links = _links(package, "xl/workbook.xml")
+    strings = [_text(item) for item in _part(package, links.get("sharedStrings"))]
+    styles = read_styles(_part(package, links.get("styles")))
     sheets = []
     for entry in map(markup.attributes, workbook.iterfind("sheets/sheet")):
         sheet = Sheet(entry["name"], hidden=entry.get("state", "visible") != "visible")
-        _read_cells(sheet, _part(package, targets.get(entry.get("id"))), strings, styles)
+        path = links.get(entry.get("id", ""), "")
+        _read_cells(sheet, _part(package, path), strings, styles)
+        _add_text_boxes(sheet, _part(package, _links(package, path).get("drawing")))
         sheets.append(sheet)
     formulas.calculate_missing(sheets)
     from_1904 = markup.attributes(workbook.find("workbookPr")).get("date1904") in YES
     for sheet in sheets:
         for cell in sheet.cells:
             display.show(cell, from_1904=from_1904)
-    return lay_out(sheets)
+    return content_of(sheets)
 
 
 def _part(package: zipfile.ZipFile, name: str | None) -> Element:
     return markup.parse(archive.read(package, name) if name and name in package.NameToInfo else b"<absent/>")
+
+
+def _links(package: zipfile.ZipFile, path: str) -> dict[str, str]:
+    """The parts that one refers to, both by id and by kind."""
+    folder, _, name = path.rpartition("/")
+    return {
+        key: archive.resolve(folder, link.get("Target"))
+        for link in _part(package, f"{folder}/_rels/{name}.rels")
+        for key in (link.get("Id"), link.get("Type").rpartition("/")[2])
+    }
+
+
+def _add_text_boxes(sheet: Sheet, drawing: Element) -> None:
+    """Templates put letterheads and titles in shapes. Each goes to the cell under its corner, or the next free one."""
+    taken = {(cell.row, cell.column) for cell in sheet.cells}
+    for shape in drawing.xpath("*[from]//sp[txBody and not(nvSpPr/cNvPr/@hidden = 1)]"):
+        corner = shape.xpath("ancestor::*/from")[0]
+        row, column = int(corner.findtext("row")), int(corner.findtext("col"))
+        while (row, column) in taken:
+            column += 1
+        taken.add((row, column))
+        sheet.cells.append(Cell(row, column, value="\n".join(map(_text, shape.iterfind("txBody/p")))))
 
 
 def _read_cells(sheet: Sheet, root: Element, strings: list[str], styles: list[Style]) -> None:
@@ -125,36 +136,3 @@ def _formula(element: Element | None, cell: Cell, shared: dict[str, Cell]) -> st
 def _text(item: Element) -> str:
     text = "".join(piece.text or "" for piece in item.iter("t") if piece.getparent().tag != "rPh")  # not furigana
     return ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)
-
-
-def _styles(root: Element) -> list[Style]:
-    formats = display.BUILT_IN_FORMATS | {
-        int(entry.get("numFmtId")): entry.get("formatCode") for entry in root.iterfind("numFmts/numFmt")
-    }
-    fonts, fills = dict(enumerate(root.iterfind("fonts/*"))), dict(enumerate(root.iterfind("fills/*")))
-    styles = []
-    for entry in root.iterfind("cellXfs/xf"):
-        number_format = formats.get(int(entry.get("numFmtId", 0)), "General")
-        font, fill = fonts.get(int(entry.get("fontId", 0)), entry), fills.get(int(entry.get("fillId", 0)), entry)
-        size = float(markup.attributes(font.find(".//sz")).get("val", SIZE))
-        bold = font.find(".//b") is not None and font.find(".//b").get("val", "1") in YES
-        invisible = size < SMALLEST_TYPE or _colour(font.find(".//color"), BLACK) == _ground(fill)
-        styles.append(Style(number_format, size, bold, invisible))
-    return styles
-
-
-def _ground(fill: Element) -> str:
-    if fill.find("gradientFill") is not None:
-        return "gradient"
-    if markup.attributes(fill.find("patternFill")).get("patternType", "none") == "none":
-        return WHITE
-    return _colour(fill.find("patternFill/fgColor"), "pattern")
-
-
-def _colour(element: Element | None, default: str) -> str:
-    """A name that is equal for equal colours."""
-    parts = markup.attributes(element)
-    if "rgb" in parts:
-        return parts["rgb"][-6:].upper()
-    name = "".join(f"{key}{value}" for key, value in sorted(parts.items()) if key != "tint" or float(value))
-    return COLOUR_NAMES.get(name, name or default)

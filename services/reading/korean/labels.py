@@ -23,6 +23,8 @@ def roles() -> dict[str, str]:
 
 @lru_cache(maxsize=4096)
 def misread_role(text: str) -> str | None:
+    if len(text) > 3 and roles().get(text[1:], NEVER_GUESSED[0]) not in NEVER_GUESSED:
+        return roles()[text[1:]]  # a bracket or a rule, read as one more syllable
     letters = unicodedata.normalize("NFD", text)
     slips = len(letters) // LETTERS_A_SLIP
     terms = _spelled_out(len(text))

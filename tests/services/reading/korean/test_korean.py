@@ -172,7 +172,7 @@ def test_parties_without_headings_are_told_apart_only_by_the_own_company():
 
 
 def test_a_bill_in_dollars_is_not_read_as_won():
-    result = Reading(xlsx_file(bill(("합계금액", "USD 630.50"))[:5] + [["합계금액", "USD 630.50"]]))
+    result = Reading(xlsx_file([*bill()[:5], ["합계금액", "USD 630.50"]]))
     assert result.pick(["currency", "total"]) == {"currency": "USD", "total": "630.50"}
 
 
