@@ -92,6 +92,7 @@ class Conversation:
     async def _finish(self) -> bool:
         """Run the thread to its end, asking about each call that needs approval. False if one is left open."""
         backend = self.engine.backend
+        self.thread = await threads.get_thread(backend.db, self.caller, self.thread.thread_id)
         while True:
             await self._run()
             asked = [each for each in await approvals.approvals_on(backend.db, self.thread.id) if each.is_open]

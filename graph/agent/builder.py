@@ -30,4 +30,4 @@ def build_agent_graph() -> CompiledStateGraph[AgentState, Workbench]:
         "act", next_action, {"ACT": "act", "THINK": "think", "ASK": "ask_a_person", "DONE": END}
     )
     graph.add_edge("ask_a_person", "act")
-    return graph.compile(checkpointer=False)  # inside the document graph it keeps none; a thread brings its own
+    return graph.compile()

@@ -1,5 +1,7 @@
 """The `investigate` node: the agent loop, confined to reading one document, after its sums have failed a check."""
 
+import asyncio
+from contextvars import Context
 from functools import cache
 from uuid import UUID
 
@@ -8,7 +10,7 @@ from langgraph.runtime import Runtime
 from graph.agent.builder import MOST_GRAPH_STEPS, build_agent_graph
 from graph.agent.definition import SHIPPED, Source
 from graph.agent.servers import OutsideServers
-from graph.agent.state import Instance
+from graph.agent.state import AgentState, Instance
 from graph.agent.workbench import Workbench
 from graph.document.state import DocumentState
 from graph.gateway import Gateway
@@ -46,13 +48,10 @@ async def _look(state: DocumentState, gateway: Gateway) -> dict[str, str | None]
     bench = Workbench(
         gateway.backend, gateway.session, OutsideServers(), run.run_id, definition, UUID(state["document_id"])
     )
-    ended = await _loop().ainvoke(
-        {"instance": instance.model_dump(mode="json")},
-        {"recursion_limit": MOST_GRAPH_STEPS},
-        context=bench,
-        durability="exit",
-    )
-    return dict(ended["output"])
+    start: AgentState = {"instance": instance.model_dump(mode="json")}
+    looking = _loop().ainvoke(start, {"recursion_limit": MOST_GRAPH_STEPS}, context=bench)
+    # In a context of its own, or LangGraph would run it as a subgraph, under this graph's checkpointing.
+    return dict((await asyncio.create_task(looking, context=Context()))["output"])
 
 
 def _give_up(state: DocumentState, *causes: Reason) -> DocumentState:

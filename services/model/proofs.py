@@ -1,6 +1,5 @@
 """When a proposal may stand with no person. That a value is somewhere on the page never proves what it is."""
 
-from collections.abc import Collection
 from decimal import Decimal
 
 from services.checks import totals
@@ -36,14 +35,23 @@ def agreement_proves(read: FieldValue, kind: FieldKind, document: Document, page
     return bool(words) and min(map(certainty_of, words)) >= LEGIBLE
 
 
-def proven_sums(trial: Analysis, proposed: Collection[str], document: Document, policy: Policy) -> dict[str, Amount]:
+def with_fields(analysis: Analysis, fields: dict[str, FieldValue]) -> Analysis:
+    return analysis.model_copy(update={"fields": analysis.fields | fields})
+
+
+def proven_sums(
+    read: Analysis, proposed: dict[str, FieldValue], document: Document, policy: Policy
+) -> dict[str, Amount]:
     """Where each term stands, if they are printed as a sum and add up. Else nothing.
 
     Most invoices hold some figures that add up by chance or by design, such as two items and their subtotal.
     """
+    trial = with_fields(read, proposed)
     values = {name: value for name in SUMS if (value := trial.value(name)) and Decimal(value)}
     if len(values) < 3 or not values.keys() >= {"subtotal", "total"} or any(totals.check(trial, policy)):
         return {}
+    if (labelled := read.value("total")) and Decimal(labelled) not in map(Decimal, values.values()):
+        return {}  # what the page calls its total is not explained away
     if "tax_total" in values and "tax_total" in proposed and not _tax_has_its_rate(trial, document):
         return {}
     printed = {

@@ -45,9 +45,7 @@ class _Scales:
 
     def prove_sums(self, offered: dict[str, str]) -> list[str]:
         found = {name: field for name, text in offered.items() if (field := self._locate(name, text))}
-        if not found:
-            return []
-        places = proofs.proven_sums(self._with(found), found, self._document, self._policy)
+        places = proofs.proven_sums(self.analysis, found, self._document, self._policy) if found else {}
         proven = [name for name in found if name in places]
         for name in proven:
             self._set(name, places[name].field(found[name].value, CONFIRMED))
@@ -95,11 +93,8 @@ class _Scales:
         key = name_key if name.endswith("_name") else squeeze
         return key(value) == key(read)
 
-    def _with(self, fields: dict[str, FieldValue]) -> Analysis:
-        return self.analysis.model_copy(update={"fields": self.analysis.fields | fields})
-
     def _mismatches(self, fields: dict[str, FieldValue]) -> int:
-        return len(list(totals.check(self._with(fields), self._policy)))
+        return len(list(totals.check(proofs.with_fields(self.analysis, fields), self._policy)))
 
     def _set(self, name: str, field: FieldValue) -> None:
         if read := self.analysis.fields.get(name):
