@@ -2,7 +2,23 @@
 
 import typer
 
-from api.cli import chat, config, export, keys, process, review, runs, serve, split, tools, upkeep, watch
+from api.cli import (
+    chat,
+    config,
+    doctypes,
+    export,
+    keys,
+    learned,
+    process,
+    review,
+    runs,
+    serve,
+    sign_in,
+    split,
+    tools,
+    upkeep,
+    watch,
+)
 
 app = typer.Typer(
     help="Business documents in, checked data out.",
@@ -14,6 +30,7 @@ app = typer.Typer(
 app.command()(process.process)
 app.command()(serve.serve)
 app.command()(serve.worker)
+app.command()(sign_in.sign_in)
 app.command()(watch.watch)
 app.command()(export.export)
 review.app.command()(split.split)
@@ -27,6 +44,8 @@ app.add_typer(review.app, name="review")
 app.add_typer(runs.app, name="runs")
 app.add_typer(keys.app, name="keys")
 app.add_typer(config.app, name="config")
+app.add_typer(doctypes.app, name="types")
+app.add_typer(learned.app, name="learned")
 
 
 def main() -> None:

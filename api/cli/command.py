@@ -62,7 +62,7 @@ async def backend_for(workspace: str, role: Role = "admin") -> AsyncIterator[tup
     from services.backend import open_backend
 
     async with open_backend(settings()) as backend:
-        yield backend, await _local_caller(backend, workspace, role)
+        yield backend, await local_caller(backend, workspace, role)
 
 
 @asynccontextmanager
@@ -73,10 +73,10 @@ async def engine_for(
     from graph.engine import open_engine
 
     async with open_engine(loaded) as engine:
-        yield engine, await _local_caller(engine.backend, workspace, role)
+        yield engine, await local_caller(engine.backend, workspace, role)
 
 
-async def _local_caller(backend: Backend, workspace: str, role: Role) -> Caller:
+async def local_caller(backend: Backend, workspace: str, role: Role) -> Caller:
     """Whoever can open the database needs no key."""
     from services.access.callers import Caller
     from services.access.workspaces import ensure_workspace

@@ -1,12 +1,15 @@
 """`docagent serve` and `docagent worker`."""
 
 import signal
+from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from api.cli.command import command, settings
+from api.cli.sign_in import invite
 
 if TYPE_CHECKING:
     from fastapi import FastAPI
@@ -27,7 +30,9 @@ async def serve(
     from graph.worker import working
 
     async with open_engine(loaded) as engine, working(engine) if worker else nullcontext():
-        await _listen(create_app(engine), host, port, loaded.drain_seconds, "docagent is")
+        await _listen(
+            create_app(engine), host, port, loaded.drain_seconds, "docagent is", partial(invite, engine.backend)
+        )
 
 
 @command
@@ -56,7 +61,14 @@ async def worker(
             await _listen(app, metrics_host, metrics_port, loaded.drain_seconds, "docagent is working the queue, and")
 
 
-async def _listen(app: "FastAPI", host: str, port: int, drain_seconds: float, greeting: str) -> None:
+async def _listen(
+    app: "FastAPI",
+    host: str,
+    port: int,
+    drain_seconds: float,
+    greeting: str,
+    when_listening: Callable[[str], Awaitable[None]] | None = None,
+) -> None:
     """Returns after a stop signal, once the requests under way are answered."""
     import uvicorn
 
@@ -75,5 +87,8 @@ async def _listen(app: "FastAPI", host: str, port: int, drain_seconds: float, gr
         signal.signal(stop, server.handle_exit)
     listener = config.bind_socket()
     listener.listen()
-    typer.echo(f"{greeting} serving on http://{host}:{listener.getsockname()[1]}", err=True)
+    url = f"http://{host}:{listener.getsockname()[1]}"
+    typer.echo(f"{greeting} serving on {url}", err=True)
+    if when_listening:
+        await when_listening(url)
     await server.serve([listener])

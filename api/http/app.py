@@ -11,6 +11,7 @@ from starlette.datastructures import Headers
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
+from api.desk.app import add_desk
 from api.http import documents, export, learned, policy, splitting, upkeep
 from api.http.auth import MCP_PATHS, RequireKey
 from api.http.errors import ErrorBody, error_response, handle_errors
@@ -70,6 +71,7 @@ def create_app(engine: Engine) -> FastAPI:
     ):
         app.include_router(router)
     app.router.routes += [Route(path, StreamableHTTPASGIApp(mcp)) for path in MCP_PATHS]
+    add_desk(app, FastAPI(openapi_url=None, telemetry=NO_TELEMETRY), engine)
     return app
 
 

@@ -1,4 +1,4 @@
-"""Every request needs a key unless its path is listed here. The check comes before any of the body is read."""
+"""Every request needs a key unless its path is listed here or is the desk's. The check precedes the body."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -8,6 +8,7 @@ from fastapi import Depends, Request
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from api.desk.paths import is_desk
 from api.http.errors import error_response
 from graph.engine import Engine
 from services.access.callers import Caller
@@ -26,7 +27,7 @@ class RequireKey:
     db: Queries
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and scope["path"] not in OPEN_PATHS:
+        if scope["type"] == "http" and scope["path"] not in OPEN_PATHS and not is_desk(scope["path"]):
             try:
                 scope.setdefault("state", {})["caller"] = await self._caller(scope)
             except (DocagentError, psycopg.OperationalError) as error:

@@ -32,6 +32,14 @@ class Steps(BaseModel):
     items: list[Step]
 
 
+async def take_in(
+    visit: CurrentVisit, file: UploadFile, thread_id: str | None = None, *, start: bool = True
+) -> intake.Submitted:
+    async with visit.backend.room.hold(file.size or 0):  # until then, a large file waits on disk
+        name, data = file.filename or "", await file.read()
+        return await intake.submit(visit.backend, visit.caller, name, data, thread_id=thread_id, start=start)
+
+
 @router.post("")
 async def upload(
     visit: CurrentVisit,
@@ -43,15 +51,7 @@ async def upload(
     query_start: Annotated[bool, Query(alias="start")] = True,
 ) -> Record:
     """Answers once the file and its job are durable. The same bytes again give the existing record."""
-    async with visit.backend.room.hold(file.size or 0):  # until then, a large file waits on disk
-        submitted = await intake.submit(
-            visit.backend,
-            visit.caller,
-            file.filename or "",
-            await file.read(),
-            thread_id=thread_id or query_thread_id,
-            start=start and query_start,
-        )
+    submitted = await take_in(visit, file, thread_id or query_thread_id, start=start and query_start)
     if wait and submitted.thread:
         await runs.wait_for_rest(visit.backend, submitted.thread, wait)
     return await store.load(visit.db, visit.caller, submitted.document_id)

@@ -1,7 +1,9 @@
 """Every error leaves as `{"error": {"code", "message"}, "detail": message}`."""
 
+from collections.abc import Callable
+
 import psycopg
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
@@ -48,9 +50,9 @@ def error_response(cause: Exception) -> JSONResponse:
     return JSONResponse(body.model_dump(exclude_none=True), error.status, headers or challenge)
 
 
-def handle_errors(app: FastAPI) -> None:
-    async def handler(_: Request, error: Exception) -> JSONResponse:
-        return error_response(error)
+def handle_errors(app: FastAPI, show: Callable[[Request, Exception], Response] | None = None) -> None:
+    async def handler(request: Request, error: Exception) -> Response:
+        return show(request, error) if show else error_response(error)
 
     unstorable = (psycopg.DataError, PydanticSerializationError, UnicodeEncodeError)
     for kind in (DocagentError, RequestValidationError, HTTPException, psycopg.OperationalError, *unstorable):

@@ -80,6 +80,13 @@ async def search_all(db: Queries, caller: Caller, wanted: Search) -> AsyncIterat
         cursor = page.next_cursor
 
 
+async def children_of(db: Queries, bundle: Record) -> list[Record]:
+    rows = await db.all(
+        f"SELECT {RECORD_COLUMNS} FROM {RECORD_TABLES} WHERE d.id = ANY(%(ids)s) ORDER BY d.seq", ids=bundle.children
+    )
+    return [Record.model_validate(row) for row in rows]
+
+
 async def _find(db: Queries, caller: Caller, wanted: Search, count: int) -> list[int]:
     """Postgres cannot tell a common prefix from a rare one, and the best plan for either is the worst for the other.
 

@@ -1,0 +1,57 @@
+"""What the checks would say to corrections that are still being typed. Nothing is stored."""
+
+from collections.abc import Iterator, Mapping
+
+from pydantic import BaseModel
+
+from services.db.pool import Queries
+from services.documents.store import Document
+from services.documents.validation import validate
+from services.domain.analysis import Analysis, Reason
+from services.domain.decision import Typed, TypedLineItem
+from services.errors import Invalid
+from services.reviews.corrections import correct
+
+Corrections = Mapping[str, Typed | list[TypedLineItem]]
+
+
+class Mistake(BaseModel):
+    field: str
+    row: int | None = None
+    """Which line item, from 0."""
+    message: str
+
+
+class Rehearsal(BaseModel):
+    analysis: Analysis
+    """With every correction that is well formed."""
+    reasons: list[Reason]
+    mistakes: list[Mistake]
+
+
+async def rehearse(db: Queries, document: Document, corrections: Corrections) -> Rehearsal:
+    before = document.require_analysis()
+    mistakes = list(_mistakes(document, corrections))
+    malformed = {mistake.field for mistake in mistakes}
+    sound = {name: typed for name, typed in corrections.items() if name not in malformed}
+    analysis, _ = correct(before, sound, document.policy)
+    verdict = await validate(db, document.model_copy(update={"analysis": analysis}))
+    return Rehearsal(analysis=analysis, reasons=verdict.reasons, mistakes=mistakes)
+
+
+def _mistakes(document: Document, corrections: Corrections) -> Iterator[Mistake]:
+    for name, typed in corrections.items():
+        if not (message := _objection(document, name, typed)):
+            continue
+        rows = enumerate(typed if isinstance(typed, list) else ())
+        objections = ((row, _objection(document, name, [item])) for row, item in rows)
+        row, message = next(((row, text) for row, text in objections if text), (None, message))
+        yield Mistake(field=name, row=row, message=message)
+
+
+def _objection(document: Document, name: str, typed: Typed | list[TypedLineItem]) -> str:
+    try:
+        correct(document.require_analysis(), {name: typed}, document.policy)
+    except Invalid as error:
+        return error.message.removeprefix(f"{name}: ")
+    return ""
