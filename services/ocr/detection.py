@@ -27,7 +27,10 @@ def find_lines(picture: Grey, scale: float) -> list[Quad]:
     for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, w, h = cv2.boundingRect(contour)
         if min(w, h) >= 2 and likelihood[y : y + h, x : x + w][mask[y : y + h, x : x + w] > 0].mean() >= TEXT_LINE:
-            quads.append(_grown(cv2.minAreaRect(contour)) * to_picture)
+            core = cv2.minAreaRect(contour)
+            if max(core[1]) < 2 * min(core[1]):  # a single character shows no direction
+                core = (x + (w - 1) / 2, y + (h - 1) / 2), (w - 1, h - 1), 0
+            quads.append(_grown(core) * to_picture)
     return quads
 
 

@@ -1,5 +1,6 @@
 """A line of text cut from a page, and the words that it breaks into."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -11,9 +12,12 @@ from services.domain.pages import Word
 from services.ocr.detection import Quad
 from services.ocr.models import Floats, Grey
 from services.ocr.paper import Mask, ink_of, is_negative
-from services.ocr.recognition import Glyph
+from services.ocr.recognition import Glyph, text_of
 
 MARGIN = 0.14  # of a line's height, above and below its letters
+_AFTER_A_DECIMAL_POINT = re.compile(
+    r"(?<=\d\.) (?=\d\d(?![\d.,/-]| ?[^\W\d]{3}))"
+)  # a till gives the point a whole cell
 
 
 @dataclass(eq=False)
@@ -64,7 +68,8 @@ class Line:
         steps = [b.x - a.x for a, b in pairwise(self.glyphs) if " " not in (a.text, b.text)]
         pitch = median(steps) if len(steps) > 2 else 0.6 / self.aspect
         runs: list[list[Glyph]] = [[]]
-        for glyph in self.glyphs:
+        loose = {match.start() for match in _AFTER_A_DECIMAL_POINT.finditer(text_of(self.glyphs))}
+        for glyph in (glyph for place, glyph in enumerate(self.glyphs) if place not in loose):
             if glyph.text.isspace():
                 runs.append([])
             elif runs[-1] and self._apart(runs[-1][-1], glyph, pitch):

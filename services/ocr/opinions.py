@@ -30,6 +30,12 @@ def settle(word: Word, closer: list[Glyph], tesseract: list[Glyph]) -> Word:
     return word._replace(text=winner.text, score=winner.score, rival=winner.text if outvoted else loser.text)
 
 
+def settle_hangul(word: Word, again: list[Glyph]) -> Word:
+    """Only Tesseract reads Hangul, so it must say the same twice, and be sure at least once."""
+    confirmed = _text(again) == word.text and max(word.score, _score(again)) >= LEGIBLE
+    return word._replace(rival=word.text) if confirmed else word
+
+
 def _is_faded(text: str, score: float) -> bool:
     """An 8 that has lost a stroke is a 3 to every engine, so their agreement proves nothing."""
     return score < LEGIBLE and any(map(str.isdigit, text))

@@ -1,6 +1,7 @@
 """A closer look at some regions: weak words are read again, and print that no word accounts for is added."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -12,8 +13,8 @@ from services.ocr.detection import cut, find_lines, rectangle
 from services.ocr.doubts import is_weak, words_in
 from services.ocr.lines import MARGIN, Line
 from services.ocr.models import Grey
-from services.ocr.opinions import is_confirmed, settle
-from services.ocr.recognition import CLOSE, read_line
+from services.ocr.opinions import is_confirmed, settle, settle_hangul
+from services.ocr.recognition import CLOSE, Glyph, read_line
 from services.ocr.straighten import affordable
 
 CLOSE_SIDE = 3000
@@ -25,7 +26,7 @@ BELIEVABLE = 0.6  # the score of a new word; a logo's artwork gets less
 def read_regions(data: bytes, media_type: str, page: Page, boxes: list[Box]) -> Page:
     picture = np.asarray(pictures.upright(data, media_type, page, CLOSE_SIDE).convert("L"))
     scale = picture.shape[1] / page.width
-    weak = {word for box in boxes for word in words_in(page, box) if is_weak(word) and not hangul.is_in(word.text)}
+    weak = {word for box in boxes for word in words_in(page, box) if is_weak(word)}
     settled = _read_again(picture, scale, page.words, sorted(weak, key=_urgency)[:MOST_WORDS])
     words = [settled.get(word, word) for word in page.words]
     for box in boxes:
@@ -41,14 +42,17 @@ def _urgency(word: Word) -> tuple[bool, float, float]:
 def _read_again(picture: Grey, scale: float, words: list[Word], weak: list[Word]) -> dict[Word, Word]:
     """RapidOCR at full size first. Tesseract is asked about what that does not confirm."""
     strips = {word: _strip(picture, scale, word, words) for word in weak}
+    korean = {word: strips.pop(word) for word in weak if hangul.is_in(word.text)}
     closer = {word: read_line(strip, CLOSE) for word, strip in strips.items()}
-    disputed = [word for word in weak if not is_confirmed(word, closer[word])]
-    try:
+    disputed = [word for word in closer if not is_confirmed(word, closer[word])]
+    third: dict[Word, list[Glyph]] = {}
+    confirmed = {}
+    with suppress(Unavailable):  # the words stay doubtful, which sends their fields to a person
         opinions = tesseract.read_lines([paper.framed(paper.cleaned(strips[word])) for word in disputed], "eng")
-    except Unavailable:
-        opinions = []  # the disputed words stay doubtful, which sends their fields to a person
-    third = dict(zip(disputed, opinions, strict=False))
-    return {word: settle(word, closer[word], third.get(word, [])) for word in weak}
+        third = dict(zip(disputed, opinions, strict=True))
+        opinions = hangul.second_opinions(list(korean.values()))
+        confirmed = {word: settle_hangul(word, seen) for word, seen in zip(korean, opinions, strict=True)}
+    return confirmed | {word: settle(word, closer[word], third.get(word, [])) for word in closer}
 
 
 def _strip(picture: Grey, scale: float, word: Word, words: list[Word]) -> Grey:

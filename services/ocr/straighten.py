@@ -16,6 +16,9 @@ FAINTEST_MARK = 14  # grey levels
 LONG_LINE = 3  # length over height, from which a line shows its direction
 LEVEL = np.radians(0.25)
 JURY = 8
+MAYBE_TURNED = 0.2  # the classifier knows no Hangul, and is undecided about it either way up
+MOST_WITNESSES = 60
+CLEAR_LEAD = 20  # characters
 
 
 def locate(picture: Grey) -> tuple[list[Quad], int]:
@@ -84,16 +87,20 @@ def _upside_down(picture: Grey, quads: list[Quad]) -> bool:
     """A small classifier clears most pages. When it has doubts, the side that reads better wins."""
     longest = sorted(quads, key=lambda quad: -size_of(quad)[0] / size_of(quad)[1])
     jury = [cut(picture, quad) for quad in longest[:: max(1, len(longest) // (2 * JURY))][:JURY]]
-    jury = [strip[:, : 8 * strip.shape[0]] for strip in jury]
     votes = [float(turn_classifier()(resized(strip[:, : 5 * strip.shape[0]], 192, 48))[1]) for strip in jury]
-    if not votes or np.mean(votes) < 0.3:
+    if not votes or np.mean(votes) < MAYBE_TURNED:
         return False
-    as_is, turned = (sum(_legibility(np.rot90(strip, turn)) for strip in jury) for turn in (0, 2))
-    return turned * (0.5 + float(np.mean(votes))) > as_is
+    as_is = turned = 0.0
+    for quad in longest[:MOST_WITNESSES]:
+        strip = cut(picture, quad)[:, : round(12 * size_of(quad)[1])]
+        as_is, turned = as_is + _legibility(strip), turned + _legibility(strip[::-1, ::-1])
+        if abs(as_is - turned) > max(CLEAR_LEAD, min(as_is, turned)):
+            break
+    return turned * (0.4 + float(np.mean(votes))) > as_is
 
 
 def _legibility(strip: Grey) -> float:
-    return 0.1 + sum(glyph.score**4 for glyph in read_line(np.ascontiguousarray(strip)) if glyph.text.isalnum())
+    return sum(glyph.score**4 for glyph in read_line(np.ascontiguousarray(strip)) if glyph.text.isalnum())
 
 
 def page_corners(picture: Grey, quads: list[Quad], turns: int) -> Quad:

@@ -1,6 +1,7 @@
 """Korean pages. RapidOCR's recogniser knows no Hangul but is the better at digits, so both engines vote."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from services.ocr.hangul.rows import korean_lines
 from services.ocr.hangul.voting import is_syllable, vote
 from services.ocr.lines import Line
 from services.ocr.models import Grey
-from services.ocr.recognition import Glyph, text_of
+from services.ocr.recognition import CLOSE, Glyph, read_line, text_of
 
 SURE = 0.8
 SUSPECT_SHARE = 0.11  # of a page's print left unread, from which Tesseract is asked whether it is Hangul
@@ -20,6 +21,9 @@ SAMPLE_SYLLABLES = 5
 WIDEST_GAP = 0.45  # of a line's height; labels are letter-spaced, and Tesseract invents characters in a wide gap
 PLAIN = re.compile(r"[\d ,.:/-]+|[^H]{8,}")  # not the letter or two that RapidOCR makes of a syllable
 FIRST_STRETCHES = (1.0, 1.25)
+SECOND_STRETCHES = (0.9, 1.1, 1.4)
+LONE_SYLLABLE = 1.3  # line heights
+COPIES = 3
 FURTHER_STRETCHES = (0.55, 0.8, 1.6, 2.1)  # tills print in double width and double height
 
 
@@ -39,7 +43,7 @@ def is_korean(lines: list[Line], *, required: bool = True) -> bool:
         if share < CERTAIN_SHARE or not required:
             return False
         raise
-    glyphs = [glyph for (reading,) in readings for glyph in reading]
+    glyphs = [glyph for reading, *_ in readings for glyph in reading]
     return sum(is_syllable(glyph.text) and glyph.score > SURE for glyph in glyphs) >= SAMPLE_SYLLABLES
 
 
@@ -85,25 +89,45 @@ def _is_settled(glyphs: list[Glyph]) -> bool:
     return bool(glyphs) and all(glyph.score > SURE for glyph in glyphs if glyph.text.isalnum())
 
 
+def second_opinions(strips: list[Grey]) -> list[list[Glyph]]:
+    """Single words, in widths that the first reading did not use."""
+    readings = _tesseract([paper.cleaned(strip) for strip in strips], SECOND_STRETCHES)
+    lines = zip(strips, readings, strict=True)
+    return [vote(read_line(strip, CLOSE), seen, strip.shape[1] / strip.shape[0]) for strip, seen in lines]
+
+
 def _tesseract(strips: list[Grey], stretches: tuple[float, ...]) -> list[list[list[Glyph]]]:
-    """For each strip, its reading at each stretch."""
-    columns = [_without_wide_gaps(strip) for strip in strips]
-    shown = [paper.framed(strip[:, kept], by) for strip, kept in zip(strips, columns, strict=True) for by in stretches]
+    """For each strip, its readings at all the stretches."""
+    views = [_View.of(strip) for strip in strips]
+    shown = [paper.framed(view.picture, stretch) for view in views for stretch in stretches]
     read = iter(zip(shown, tesseract.read_lines(shown, "kor"), strict=True))
-    return [
-        [_placed(*next(read), np.array(kept) / strip.shape[1]) for _ in stretches]
-        for strip, kept in zip(strips, columns, strict=True)
-    ]
+    return [[reading for _ in stretches for reading in view.readings(*next(read))] for view in views]
+
+
+class _View(NamedTuple):
+    """A strip as Tesseract reads it best: wide gaps closed, and a lone syllable repeated to make a word."""
+
+    picture: Grey
+    places: np.ndarray
+    """Of one copy's columns, along the line."""
+    copies: int
+
+    @classmethod
+    def of(cls, strip: Grey) -> "_View":
+        columns = _without_wide_gaps(strip)
+        copies = COPIES if len(columns) < LONE_SYLLABLE * strip.shape[0] else 1
+        return cls(strip[:, columns * copies], np.array(columns) / strip.shape[1], copies)
+
+    def readings(self, shown: Grey, glyphs: list[Glyph]) -> list[list[Glyph]]:
+        border = paper.BORDER / shown.shape[1]
+        readings: list[list[Glyph]] = [[] for _ in range(self.copies)]
+        for glyph in glyphs:
+            copy, along = divmod(min(max((glyph.x - border) / (1 - 2 * border), 0), 0.999) * self.copies, 1)
+            readings[int(copy)].append(glyph._replace(x=float(self.places[int(along * len(self.places))])))
+        return readings
 
 
 def _without_wide_gaps(strip: Grey) -> list[int]:
     reach = round(WIDEST_GAP * strip.shape[0] / 2)
     near_ink = np.convolve((strip < paper.INK).any(axis=0), np.ones(2 * reach + 1))[reach:-reach]
     return np.flatnonzero(near_ink).tolist() or [0]
-
-
-def _placed(shown: Grey, glyphs: list[Glyph], places: np.ndarray) -> list[Glyph]:
-    """From places in the picture that Tesseract saw to places in the line."""
-    border = paper.BORDER / shown.shape[1]
-    seen = np.linspace(border, 1 - border, len(places))
-    return [glyph._replace(x=float(np.interp(glyph.x, seen, places))) for glyph in glyphs]

@@ -11,6 +11,7 @@ from services.ocr.models import Grey
 from services.ocr.recognition import CLOSE, read_line
 
 SHORT = 1.6  # length over height of a line that holds a single syllable
+COLUMN = 0.42  # and of one that is still a stack of syllables, which would read as noise
 LETTER_SPACING = 5  # line heights between the syllables of one label, at most
 THINNEST = 0.42  # of a line's height with its margins
 VALLEY = 0.35  # the ink between two rows, as a share of the ink within them
@@ -26,6 +27,7 @@ def korean_lines(upright: Grey, lines: list[Line]) -> list[Line]:
     lines = [sheet.without_rules(line) for line in sheet.join_syllables(lines)]
     for line in lines:
         line.glyphs = read_line(line.strip, CLOSE)
+    lines = [line for line in lines if line.aspect > COLUMN or _is_number(line)]
     return sorted(lines, key=lambda line: line.middle[1])
 
 
@@ -48,8 +50,9 @@ class _Sheet:
         rules = paper.ruled_lines(clean, line_height)
         clean[rules] = 255
         amounts = np.zeros(len(clean), bool)
+        is_form = rules.sum(axis=0).max() > 6 * line_height  # its stacked labels span the rows of values
         for line in lines:
-            if line.aspect > 1.2 and len(line.glyphs) > 2 and _is_number(line):
+            if not is_form and line.aspect > 1.2 and len(line.glyphs) > 2 and _is_number(line):
                 half = 0.25 * size_of(line.quad)[1]
                 amounts[max(0, round(line.middle[1] - half)) : round(line.middle[1] + half)] = True
         return cls(clean, rules, line_height, amounts)
@@ -141,6 +144,7 @@ def _overlap(one: Line, other: Line) -> float:
 def _bands(ink: np.ndarray, whole: paper.Mask, line_height: float) -> list[tuple[int, int]]:
     """Split at the deepest valleys first. No cut goes through a `whole` row or leaves less than a line."""
     least = max(2, round(THINNEST * line_height))
+    nearby = np.convolve(ink > 0, np.hanning(2 * least + 1) / least)[least:-least]
     bands = []
     pending = [(0, len(ink))]
     while pending:
@@ -156,7 +160,7 @@ def _bands(ink: np.ndarray, whole: paper.Mask, line_height: float) -> list[tuple
             depth[:] = 1
         for edge in (depth[:least], depth[-least:]):
             edge[edge > 0.02] = 1
-        valley = int(depth.argmin())
+        valley = int((depth + nearby[top:bottom] / 100).argmin())  # of two empty gaps, the wider
         if depth[valley] < VALLEY:
             pending += [(top + valley + 1, bottom), (top, top + valley)]
         else:

@@ -18,7 +18,7 @@ SYLLABLE_BONUS = 2.0  # Tesseract splits 이 into 0 and 1 more often than it joi
 STROKES = "H|"  # what it makes of the vowels ㅐ and ㅣ
 TESSERACT_SIGNS = set("0123456789()[]:.,-/*%@&+ ")
 LABEL_END = re.compile(r"[가-힣] ?[:\]]")
-STRAY = re.compile(r"(?<=[가-힣])[H.](?![\x21-\x7e가-힣])|(?<=[.,])[.,](?=\d)")
+STRAY = re.compile(r"^[.,](?!\d)|(?<=[가-힣])[H.](?![\x21-\x7e가-힣])|(?<=[.,])[.,](?=\d)")
 
 
 def is_syllable(text: str) -> bool:
@@ -140,6 +140,8 @@ def _tally(place: _Place, weights: list[float], firmness: dict[Glyph, float]) ->
     rapid = place.seen.get(len(weights))
     if rapid and (rapid.text.isascii() or rapid.text in "₩○") and rapid.text != "|":
         tally[rapid.text] += firmness[rapid]
+        if rapid.text.isalpha() and rapid.score > 0.8:  # Tesseract's Korean has no Latin letters, and guesses digits
+            tally.update(dict.fromkeys(tally.keys() & set(digits), 0.0))
     else:
         for digit in tally.keys() & set(digits):
             tally[digit] *= tally[digit] > 0.7  # RapidOCR seldom overlooks one
