@@ -7,8 +7,6 @@ from pydantic import BaseModel
 
 from services import reading
 from services.domain.analysis import (
-    DOCUMENT_TYPES,
-    FIELD_KINDS,
     Alternative,
     Analysis,
     Conventions,
@@ -17,6 +15,7 @@ from services.domain.analysis import (
     LineItem,
 )
 from services.domain.decision import Typed, TypedLineItem
+from services.domain.policy import Policy
 from services.errors import Invalid
 from services.values.typed import normalise
 
@@ -30,21 +29,21 @@ class Change(BaseModel):
 
 
 def correct(
-    analysis: Analysis, corrections: Mapping[str, Typed | list[TypedLineItem]]
+    analysis: Analysis, corrections: Mapping[str, Typed | list[TypedLineItem]], policy: Policy
 ) -> tuple[Analysis, list[Change]]:
     """Raises Invalid for a value that is malformed, and then changes nothing."""
     corrected = analysis.model_copy(update={"fields": dict(analysis.fields)})
     for name in sorted(corrections, key=lambda name: name != "document_type"):
         try:
-            _apply(corrected, name, corrections[name])
+            _apply(corrected, name, corrections[name], policy)
         except Invalid as error:
             raise Invalid("invalid_correction", f"{name}: {error.message}") from error
     if "total" in corrections and "amount_due" not in corrections and _all_is_due(analysis):
         corrections = {**corrections, "amount_due": corrections["total"]}
-        _apply(corrected, "amount_due", corrections["total"])
-    corrected.findings = [finding for finding in analysis.findings if finding.field not in corrections]
+        _apply(corrected, "amount_due", corrections["total"], policy)
+    corrected.findings = [finding for finding in corrected.findings if finding.field not in corrections]
     corrected.summary = reading.summarise(corrected)
-    corrected.confidence = reading.overall_confidence(corrected)
+    corrected.confidence = reading.overall_confidence(corrected, policy.required_fields(corrected.document_type))
     changes = [Change(field=name, before=_value(analysis, name), after=_value(corrected, name)) for name in corrections]
     return corrected, [change for change in changes if change.before != change.after]
 
@@ -54,7 +53,8 @@ def _all_is_due(analysis: Analysis) -> bool:
     return "amount_due" in analysis.fields and analysis.value("amount_due") == analysis.value("total")
 
 
-def _apply(analysis: Analysis, name: str, typed: Typed | list[TypedLineItem]) -> None:
+def _apply(analysis: Analysis, name: str, typed: Typed | list[TypedLineItem], policy: Policy) -> None:
+    kinds = policy.field_kinds(analysis.document_type)
     if name == "line_items":
         if not isinstance(typed, list | None):
             raise _invalid("give the whole list of items.")
@@ -63,12 +63,15 @@ def _apply(analysis: Analysis, name: str, typed: Typed | list[TypedLineItem]) ->
     elif isinstance(typed, list):
         raise _invalid("give one value, not a list.")
     elif name == "document_type":
-        if typed not in (*DOCUMENT_TYPES, analysis.document_type):
-            raise _invalid(f"choose one of {', '.join(DOCUMENT_TYPES)}.")
+        if typed not in (*policy.type_names, analysis.document_type):
+            raise _invalid(f"choose one of {', '.join(policy.type_names)}.")
         analysis.document_type, analysis.type_confidence = str(typed), 1.0
-    elif name not in FIELD_KINDS and name not in analysis.fields:
-        raise _invalid(f"there is no such field. Choose from {', '.join(FIELD_KINDS)}.")
-    elif (value := _stored_form(FIELD_KINDS.get(name, "text"), typed, analysis.conventions)) is None:
+        if (now := policy.field_kinds(analysis.document_type)) != kinds:  # keep what both types mean alike
+            analysis.fields = {key: field for key, field in analysis.fields.items() if now.get(key) == kinds.get(key)}
+            analysis.findings = [each for each in analysis.findings if each.field in (None, *analysis.fields)]
+    elif name not in kinds and name not in analysis.fields:
+        raise _invalid(f"there is no such field. Choose from {', '.join(kinds)}.")
+    elif (value := _stored_form(kinds.get(name, "text"), typed, analysis.conventions)) is None:
         analysis.fields.pop(name, None)
     else:
         if analysis.document_type == "credit_note" and name in SIGNED_BY_TYPE:

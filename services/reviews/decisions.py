@@ -89,7 +89,7 @@ async def _record(
 ) -> None:
     version, changes, approval = document.analysis_version, list[Change](), None
     if decision.corrections:
-        analysis, changes = correct(document.require_analysis(), decision.corrections)
+        analysis, changes = correct(document.require_analysis(), decision.corrections, document.policy)
         version = await analyses.add_version(transaction, caller, document, analysis)
     if decision.decision == "approve" and version:
         approval = Jsonb(store.Approval(version=version, reasons=review.reasons, actor=caller.actor))
