@@ -1,6 +1,7 @@
 """Versions of a document's analysis. A new one becomes current, and earlier ones are kept."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from psycopg.types.json import Jsonb
@@ -16,6 +17,7 @@ from services.domain.analysis import Analysis
 from services.domain.pages import Region
 from services.errors import Conflict, Forbidden, NotFound, Unavailable
 from services.history.marks import Marks
+from services.learning import store as lessons
 from services.model.reading import consult, weigh
 from services.model.weighing import Proposal
 
@@ -35,7 +37,10 @@ async def analyze(backend: Backend, caller: Caller, document: Document, *, again
     stored = await load_content(backend.db, document.document_id)
     if stored.unread_pages:
         return None
-    reading = await backend.parsers.run(backend.settings.parse_seconds, jobs.read, stored.packed, document.policy)
+    read = partial(backend.parsers.run, backend.settings.parse_seconds, jobs.read, stored.packed, document.policy)
+    reading = await read()
+    if vendors := await lessons.candidates(backend.db, document, reading.terms):
+        reading = await read(vendors)
     analysis = Analysis.model_validate_json(reading.analysis_json)
     doubts = [] if stored.reread_pages else reading.doubts
     if not doubts:  # a second reading costs less than a model

@@ -1,16 +1,20 @@
 """The work that child processes do. Pages travel and are stored packed, so the server never spends time on words."""
 
 import zlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from services import checks, formats, ocr, reading
+from services.doctypes.classification import read_as_own_type
 from services.documents.terms import index_terms
-from services.domain.analysis import Box
+from services.domain.analysis import Analysis, Box
 from services.domain.hints import Hints
+from services.domain.lessons import Lessons
 from services.domain.pages import Content, Page, Region
 from services.domain.policy import Policy
+from services.learning import applying, teaching
 
 
 class PackedContent(NamedTuple):
@@ -63,10 +67,22 @@ def recognise(data: bytes, media_type: str, page: bytes, boxes: list[Box]) -> by
     return pack(ocr.reread(data, media_type, before, boxes) if boxes else ocr.recognise(data, media_type, before))
 
 
-def read(packed: PackedContent, policy: Policy) -> Reading:
+def read(packed: PackedContent, policy: Policy, vendors: Sequence[Lessons] = ()) -> Reading:
     content = packed.unpack()
-    analysis = reading.read(content, Hints(company=policy.company))
+    general = reading.read(content, Hints(company=policy.company))
+    own = read_as_own_type(content, general, policy.document_types)
+    analysis = own or applying.apply(content, general, policy, vendors)
     doubts = ocr.regions_to_reread(content, analysis, checks.check(analysis, policy))
     words = (word.text for page in content.pages for word in page.words)
     lines = (item.description for item in analysis.line_items)
     return Reading(analysis.model_dump_json(), doubts, index_terms([*analysis.values().values(), *words, *lines]))
+
+
+def teach(
+    packed: PackedContent, approved: Analysis, policy: Policy, known: Lessons | None
+) -> tuple[Lessons | None, list[str]]:
+    """The lessons, and the search terms by which the vendor's next document finds them."""
+    content = packed.unpack()
+    lessons = teaching.teach(content, approved, policy, known)
+    printed = set(index_terms(word.text for page in content.pages for word in page.words))
+    return lessons, [term for term in index_terms(lessons.signs if lessons else ()) if term in printed]

@@ -5,12 +5,13 @@ from uuid import UUID
 
 from services import history
 from services.access.callers import Caller
-from services.db.pool import Queries
+from services.backend import Backend
 from services.documents import store
 from services.documents.validation import validate
 from services.domain.analysis import Reason
 from services.erp.rules import concerns_erp
 from services.errors import Conflict
+from services.learning.approvals import learn_from
 
 
 class Saving(NamedTuple):
@@ -20,8 +21,8 @@ class Saving(NamedTuple):
     register: bool = False
 
 
-async def save(db: Queries, caller: Caller, document_id: UUID, version: int | None) -> Saving:
-    async with db.transaction() as transaction:
+async def save(backend: Backend, caller: Caller, document_id: UUID, version: int | None) -> Saving:
+    async with backend.db.transaction() as transaction:
         document = await store.lock(transaction, caller, document_id)
         document.require_analysis()
         current = document.analysis_version
@@ -48,4 +49,5 @@ async def save(db: Queries, caller: Caller, document_id: UUID, version: int | No
         )
         if document.approval:
             await history.note_approval(transaction, document)
+    await learn_from(backend, document)
     return Saving("saved", current, register=concerns_erp(document))

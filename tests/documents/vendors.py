@@ -58,9 +58,9 @@ class Vendor:
         account = str(random.Random(self.name).randrange(10**17, 10**18))
         return f"DE{calc_check_digits('DE00' + account)}{account}" if self.has_iban else None
 
-    def invoice(self, index, *, iban=None, surcharge=0, seed=0):
+    def invoice(self, index, *, iban=None, surcharge=0):
         """A PDF and its true values. Lines, dates and amounts differ each time, and the eighth has two pages."""
-        dice = random.Random(f"{self.name} {index} {seed}")
+        dice = random.Random(f"{self.name} {index}")
         day = date(2026, 2, 3) + timedelta(days=index and 19 * index + dice.randrange(9))
         number = self.number_format.format(n=dice.randrange(1000, 1900) + 900 * index)
         prices = [Decimal(dice.randrange(300, 9000)).scaleb(-self.decimals) for _ in range(LINE_COUNTS[index % 10])]
@@ -134,6 +134,12 @@ class Vendor:
         return y + 17
 
 
+def errors_in(analysis, truth):
+    """The corrections that an analysis needs."""
+    read = analysis.values()
+    return {name: value for name, value in truth.items() if read.get(name) != value}
+
+
 # fmt: off
 VENDORS = (
     Vendor("Aldermoor Timber GmbH", "name only in a logo", "Sägeweg 4, 79098 Freiburg", letterhead=""),
@@ -151,20 +157,20 @@ VENDORS = (
     Vendor("Halden Optics Ltd", "$ means CAD", "40 Lens Street, Northfield", has_tax_id=False, has_iban=False,
            currency="CAD", money="${}"),
     Vendor("Ilmar Textiles Ltd", "prints no currency", "2 Loom Street, Eastwick", currency="CHF", money="{}"),
-    Vendor("Jabrin Trading Co", "three decimals", "12 Pearl Street, Sharq", currency="KWD", money="KWD {}",
-           decimals=3, has_tax_id=False),
+    Vendor("Jabrin Trading Co", "three decimals, and a local sign", "12 Pearl Street, Sharq", currency="KWD",
+           money="{} K.D.", decimals=3, has_tax_id=False),
     Vendor("Kestrel Joinery Ltd", "number under a word of its own", "9 Yard Lane, Ely CB7 4DL",
            number_label="Docket", number_format="KJ/{n}"),
     Vendor("Larkhill Fabrics Ltd", "number without a label", "27 Dye Street, Leek ST13 5AA", number_label="",
            number_format="26-{n}-L"),
     Vendor("Mossgate Metals Ltd", "`Invoice` labels the customer's account", "6 Forge Road, Corby NN17 1QG",
-           number_label="Folio", number_format="M{n}", decoy=("Invoice ref", "C{n}")),
+           number_label="Job", number_format="M{n}", decoy=("Invoice ref", "C{n}")),
     Vendor("Norland Lighting Ltd", "`Date` is the day of dispatch", "14 Wick Lane, Hove BN3 1AE",
-           date_label="Raised", decoy=("Date", "{day:%d %B %Y}")),
+           date_label="Entered", decoy=("Date", "{day:%d %B %Y}")),
     Vendor("Orrin Flooring Ltd", "`Total` is the account's balance", "33 Cork Street, Ayr KA7 1BT",
            sums=("This period",), below_total="Total"),
     Vendor("Pellam Hardware Ltd", "own words above the values", "8 Nail Street, Rye TN31 7LD", stacked=True,
-           number_label="Ticket", date_label="Raised", decoy=("Packed", "{day:%d %b %Y}"), date_format="%d %b %Y"),
+           number_label="Ticket", date_label="Entered", decoy=("Packed", "{day:%d %b %Y}"), date_format="%d %b %Y"),
     Vendor("Kuusiranta Oy", "Finnish", "Satamakatu 5, 33200 Tampere", title="Lasku", number_label="Laskun numero",
            number_format="{n}", date_label="Päiväys", date_format="%d.%m.%Y", decoy=("Toimitettu", "{day:%d.%m.%Y}"),
            columns=("Tuote", "Määrä", "Hinta", "Summa"), sums=("Veroton", "ALV 20%", "Yhteensä"), comma=True,

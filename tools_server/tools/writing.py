@@ -23,7 +23,7 @@ async def save_analysis(backend: Backend, caller: Caller, args: VersionInput) ->
 
     It answers CHECKS_FAILED for what has neither passed the checks nor been approved. Earlier versions are kept.
     """
-    outcome, version, reasons, register = await saving.save(backend.db, caller, args.document_id, args.analysis_version)
+    outcome, version, reasons, register = await saving.save(backend, caller, args.document_id, args.analysis_version)
     result = SaveResult(already_exists=outcome == "already_exists", analysis_version=version, reasons=list(reasons))
     if outcome == "refused":
         result.success, result.reason, result.suggested_action = False, "CHECKS_FAILED", "REVIEW"

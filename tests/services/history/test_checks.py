@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 
 import pytest
 
@@ -49,7 +50,7 @@ def save(engine, caller, analysed):
     """The reasons for which a document with the given values is not saved."""
 
     async def run(by=caller, **changes):
-        return (await saving.save(engine.backend.db, by, await analysed(by=by, **changes), None)).reasons
+        return (await saving.save(engine.backend, by, await analysed(by=by, **changes), None)).reasons
 
     return run
 
@@ -96,11 +97,11 @@ async def test_a_save_waits_for_a_twin_that_is_being_saved_and_then_sees_it(engi
     db, earlier = engine.backend.db, await analysed(invoice_number="INV-0")
     later = await analysed()
     async with db.transaction() as transaction:
-        assert (await saving.save(transaction, caller, later, None)).outcome == "saved"
+        assert (await saving.save(replace(engine.backend, db=transaction), caller, later, None)).outcome == "saved"
         document = await store.load(db, caller, earlier)
         document.analysis.fields["invoice_number"].value = "INV-1"
         await analyses.add_version(db, caller, document.model_copy(update={"analysis": None}), document.analysis)
-        racing = asyncio.create_task(saving.save(db, caller, earlier, None))
+        racing = asyncio.create_task(saving.save(engine.backend, caller, earlier, None))
         while not racing.done() and not await db.first("SELECT 1 FROM pg_locks WHERE NOT granted"):
             pass
     assert [reason.details["document_id"] for reason in (await racing).reasons] == [str(later)]

@@ -1,0 +1,1 @@
+"""Learning from approvals. All but `store` and `approvals` are pure functions."""
