@@ -6,6 +6,7 @@ from api.cli import (
     chat,
     config,
     doctypes,
+    evaluation,
     export,
     keys,
     learned,
@@ -33,6 +34,7 @@ app.command()(serve.worker)
 app.command()(sign_in.sign_in)
 app.command()(watch.watch)
 app.command()(export.export)
+app.command("eval")(evaluation.evaluate)
 review.app.command()(split.split)
 app.command()(tools.mcp)
 app.command()(tools.tools)

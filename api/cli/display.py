@@ -1,12 +1,14 @@
 """Tables and reports for a terminal. Text from a document is shown as it is, never as markup or control codes."""
 
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 import typer
 from pydantic_core import to_json
 from rich import box
 from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
@@ -34,6 +36,17 @@ def plain(value: object, style: str = "") -> Text:
 
 def say(text: str, style: str = "") -> None:
     console.print(plain(text, style), soft_wrap=True)
+
+
+@contextmanager
+def progress_bar(title: str, total: int, *, hidden: bool = False) -> Iterator[Callable[[], None]]:
+    """On stderr, if that is a terminal. Gives the function that advances it."""
+    errors = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    hidden = hidden or not errors.is_terminal
+    with Progress(*columns, console=errors, transient=True, redirect_stdout=False, disable=hidden) as progress:
+        bar = progress.add_task(title, total=total)
+        yield lambda: progress.advance(bar)
 
 
 def show_json(values: Iterable[object]) -> None:
@@ -70,6 +83,9 @@ def show_attention(records: Sequence[Record], workspace: str) -> None:
     elsewhere = "" if workspace == "default" else f" --workspace {shlex.quote(workspace)}"
     for record in records:
         thread = shlex.quote(record.thread_id or "") + elsewhere
+        if record.erp and not record.review and (record.erp.warning or record.erp.reference):
+            said = record.erp.warning or f"Registered in the ERP as {record.erp.reference}."
+            say(f"{record.filename}: {said}", "yellow" if record.erp.warning else "")
         if record.review:
             say("")
             say(f"{record.filename} waits for a person:", "yellow")

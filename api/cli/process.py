@@ -17,9 +17,6 @@ async def process(
 ) -> None:
     """Read, check and save documents. Needs no server."""
     async with engine_for(workspace, "submitter") as (engine, caller):
-        from rich.console import Console
-        from rich.progress import MofNCompleteColumn, Progress
-
         from api.cli import display
         from graph.batch import process_files
         from services.documents.folders import find_files
@@ -27,13 +24,9 @@ async def process(
         files, records, failed = find_files(paths), [], False
         if not files:
             typer.echo("There are no files there.", err=True)
-        errors = Console(stderr=True)
-        hidden = not errors.is_terminal or (as_json and display.console.is_terminal)
-        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-        with Progress(*columns, console=errors, transient=True, redirect_stdout=False, disable=hidden) as progress:
-            bar = progress.add_task("Reading", total=len(files))
+        with display.progress_bar("Reading", len(files), hidden=as_json and display.console.is_terminal) as advance:
             async for family in process_files(engine, caller, files):
-                progress.advance(bar)
+                advance()
                 failed = failed or any(record.status in ("refused", "failed") for record in family)
                 if as_json:
                     display.show_json(family)

@@ -1,0 +1,1 @@
+"""What an evaluation runs on, under which configuration, and how it is scored."""
