@@ -20,6 +20,7 @@ from graph.sessions import ToolSession, connect_remote
 from services.access.callers import DEFAULT_WORKSPACE, Caller
 from services.backend import Backend, open_backend
 from services.db.pool import Connection, Pool, new_pool
+from services.db.queue import RETRY_CONCURRENCY
 from services.runs.leases import Claim
 from services.runs.runs import AGENT_ASSISTANT, DOCUMENT_ASSISTANT
 from services.settings import Settings
@@ -60,10 +61,11 @@ async def open_engine(settings: Settings) -> AsyncIterator[Engine]:
         DOCUMENT_ASSISTANT: Assistant(build_document_graph(), _document_gateway, slow_nodes=["ocr"]),
         AGENT_ASSISTANT: Assistant(build_agent_graph(), _workbench, max_steps=MOST_GRAPH_STEPS),
     }
+    most_runs = settings.concurrency + settings.ocr_concurrency + RETRY_CONCURRENCY
     async with (
         open_backend(settings) as backend,
         _tool_session(backend) as tools,
-        new_pool(backend.database_url, settings.concurrency + settings.ocr_concurrency) as run_connections,
+        new_pool(backend.database_url, most_runs) as run_connections,
         OutsideServers() as servers,
     ):
         yield Engine(backend, tools, run_connections, assistants, servers)

@@ -12,7 +12,7 @@ from procrastinate import JobContext, RetryStrategy
 
 from graph import notifier, runner
 from graph.engine import Engine
-from services.db.queue import DEFAULT_LANE, OCR_LANE
+from services.db.queue import DEFAULT_LANE, OCR_LANE, RETRY_CONCURRENCY, RETRY_LANE
 from services.runs import recovery, runs
 from services.upkeep import deletion, pruning
 
@@ -37,6 +37,7 @@ async def working(engine: Engine) -> AsyncIterator[None]:
     duties = [
         _keep(partial(_work_lane, engine, DEFAULT_LANE, settings.concurrency), POLL_SECONDS),
         _keep(partial(_work_lane, engine, OCR_LANE, settings.ocr_concurrency), POLL_SECONDS),
+        _keep(partial(_work_lane, engine, RETRY_LANE, RETRY_CONCURRENCY), POLL_SECONDS),
         _keep(partial(recovery.requeue_abandoned, backend), HEARTBEAT_SECONDS),
         _keep(partial(deletion.finish_deletions, backend), DELETION_SECONDS),
         _keep(partial(pruning.prune, backend.db, settings.checkpoint_days), PRUNE_SECONDS),
@@ -46,6 +47,7 @@ async def working(engine: Engine) -> AsyncIterator[None]:
     try:
         yield
     finally:
+        log.info("draining")
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)

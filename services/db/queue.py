@@ -10,6 +10,9 @@ from services.db.pool import Queries
 DEFAULT_LANE = "documents"
 OCR_LANE = "ocr"
 """Runs that need OCR wait here, so that they hold up no other."""
+RETRY_LANE = "retries"
+"""Blocked runs try again here, since each may wait out a timeout."""
+RETRY_CONCURRENCY = 4
 
 
 class Queue:

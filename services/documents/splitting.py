@@ -1,19 +1,20 @@
 """A file of several invoices becomes a bundle, and each invoice a document of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import PurePath
+from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 from uuid import UUID
 
 from services import formats, reading
 from services.access.callers import Caller
 from services.backend import Backend
-from services.documents import analyses, bundles, intake, jobs, store
+from services.documents import analyses, bundles, intake, jobs, spool, store
 from services.documents.analyses import Versioned
 from services.documents.contents import load_content
-from services.domain.pages import Attachment
+from services.domain.pages import Attachment, Page
 from services.errors import Conflict, Invalid, Refused
 from services.formats import media
 from services.reviews import decisions
@@ -22,12 +23,11 @@ from services.runs.runs import Run
 SPLITTABLE = (media.PDF, media.TIFF)
 
 
-class Piece(NamedTuple):
-    first: int
-    last: int
-    data: bytes
-    recognised: dict[int, bytes]
-    """What OCR has read of it, by the piece's own page numbers."""
+class Cut(NamedTuple):
+    largest: int
+    """The size of the largest piece."""
+    recognised: list[dict[int, bytes]]
+    """For each piece, what OCR has read of it, by the piece's own page numbers."""
 
 
 async def split_if_stack(backend: Backend, caller: Caller, document: store.Document, read: Versioned) -> Versioned:
@@ -35,17 +35,19 @@ async def split_if_stack(backend: Backend, caller: Caller, document: store.Docum
     is_stack = any(finding.code == "multiple_documents" for finding in read.analysis.findings)
     if not (caller.lease and _can_split(document) and (is_stack or document.first_pages)):
         return read
-    stored, data = await load_content(backend.db, document.document_id), await backend.files.get(document.document_id)
-    pieces = await backend.parsers.run(
-        backend.settings.parse_seconds, cut, data, document.require_media_type(), stored.packed, document.first_pages
-    )
-    if not pieces:
-        return read
-    parts = [Attachment(_name(document, piece), piece.data) for piece in pieces]
-    for part, piece in zip(parts, pieces, strict=True):
-        await _hand_down(backend, caller, document, part, piece.recognised)
-    await bundles.adopt(backend, caller, await store.load(backend.db, caller, document.document_id), parts)
-    return await analyses.get_version(backend.db, await store.load(backend.db, caller, document.document_id), None)
+    db, stack_id = backend.db, document.document_id
+    with spool.opened(backend.settings.home) as (path, file):
+        cut = await _cut(backend, document, path)
+        if cut is None:
+            return read
+        # The stack was read as its first invoice, whose own run may start at once and must not find a twin in it.
+        await db.execute("DELETE FROM marks WHERE document_id = %(id)s", id=stack_id)
+        async with backend.room.hold(cut.largest):
+            for part, recognised in zip(spool.parts_in(file), cut.recognised, strict=True):
+                await _hand_down(backend, caller, document, part, recognised)
+            file.seek(0)
+            await bundles.adopt(backend, caller, await store.load(db, caller, stack_id), spool.parts_in(file))
+    return await analyses.get_version(db, await store.load(db, caller, stack_id), None)
 
 
 async def split_by_hand(
@@ -70,24 +72,36 @@ async def split_by_hand(
     return run
 
 
-def cut(data: bytes, media_type: str, packed: jobs.PackedContent, first_pages: list[int] | None) -> list[Piece]:
+async def _cut(backend: Backend, stack: store.Document, path: Path) -> Cut | None:
+    packed = (await load_content(backend.db, stack.document_id)).packed
+    async with backend.room.hold(stack.size):
+        whole = Attachment(stack.filename, await backend.files.get(stack.document_id))
+        return await backend.parsers.run(
+            backend.settings.parse_seconds, cut_into, path, whole, stack.require_media_type(), packed, stack.first_pages
+        )
+
+
+def cut_into(
+    path: Path, whole: Attachment, media_type: str, packed: jobs.PackedContent, first_pages: list[int] | None
+) -> Cut | None:
     """Runs in a child process. Only sure boundaries are cut: a doubtful one stays in its piece, for a person."""
     content = packed.unpack()
     if first_pages is None and not content.findings:  # a doubt about the file itself would not reach the pieces
         first_pages = [part.first for part in reading.invoice_ranges(content) if part.sure]
     if not first_pages or len(first_pages) < 2:
-        return []
-    recognised = {page.number: page for page in map(jobs.unpack_page, packed.ocr_pages)}
-    pieces = []
-    for first, following in zip(first_pages, [*first_pages[1:], len(content.pages) + 1], strict=True):
-        numbers = range(first, following)
-        own = {
-            place: jobs.pack(recognised[number].model_copy(update={"number": place}))
-            for place, number in enumerate(numbers, 1)
-            if number in recognised
-        }
-        pieces.append(Piece(first, numbers[-1], formats.select_pages(data, media_type, numbers), own))
-    return pieces
+        return None
+    ranges = [range(*ends) for ends in pairwise([*first_pages, len(content.pages) + 1])]
+    pieces = (
+        Attachment(_name(whole.filename, media_type, numbers), formats.select_pages(whole.data, media_type, numbers))
+        for numbers in ranges
+    )
+    read = {page.number: page for page in map(jobs.unpack_page, packed.ocr_pages)}
+    return Cut(spool.write(path, pieces), [_renumbered(read, numbers) for numbers in ranges])
+
+
+def _renumbered(read: Mapping[int, Page], numbers: range) -> dict[int, bytes]:
+    places = ((place, read[number]) for place, number in enumerate(numbers, 1) if number in read)
+    return {place: jobs.pack(page.model_copy(update={"number": place})) for place, page in places}
 
 
 async def _hand_down(
@@ -114,6 +128,6 @@ def _can_split(document: store.Document) -> bool:
     return document.media_type in SPLITTABLE and document.saved_version is None and not is_bundle
 
 
-def _name(stack: store.Document, piece: Piece) -> str:
-    pages = f"page {piece.first}" if piece.first == piece.last else f"pages {piece.first}-{piece.last}"
-    return f"{PurePath(stack.filename).stem} ({pages}).{'pdf' if stack.media_type == media.PDF else 'tiff'}"
+def _name(filename: str, media_type: str, numbers: range) -> str:
+    pages = f"page {numbers[0]}" if len(numbers) == 1 else f"pages {numbers[0]}-{numbers[-1]}"
+    return f"{Path(filename).stem} ({pages}).{'pdf' if media_type == media.PDF else 'tiff'}"

@@ -1,7 +1,7 @@
 """Hands a bundle's files from a child process to its parent through a file, which no crash can leave behind full."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedRandom
 from pathlib import Path
@@ -23,11 +23,15 @@ def opened(folder: Path) -> Iterator[tuple[Path, BufferedRandom]]:
 
 
 def unpack_into(path: Path, data: bytes, media_type: str) -> int:
+    return write(path, formats.unpack(data, media_type))
+
+
+def write(path: Path, parts: Iterable[Attachment]) -> int:
     """The child's side. Returns the size of the largest file."""
     largest = 0
     with path.open("r+b") as file:
         path.unlink()
-        for part in formats.unpack(data, media_type):
+        for part in parts:
             pickle.dump(part, file, pickle.HIGHEST_PROTOCOL)
             largest = max(largest, len(part.data))
     return largest

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from services.export.rows import LINE_COLUMNS, Cell, Entry, Row
 
-FORMULA_STARTS = ("=", "+", "-", "@")
+FORMULA_STARTS = tuple("=+-@＝＋－＠")
 CHUNK_BYTES = 1 << 20
 
 

@@ -5,6 +5,7 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
+from typing import NamedTuple
 
 from services.access.callers import Caller
 from services.backend import Backend
@@ -20,47 +21,59 @@ LAST_BYTES = {b"%PDF": b"%%EOF", b"\xff\xd8\xff": b"\xff\xd9", b"\x89PNG": b"IEN
 TAIL = 1024
 
 
+class State(NamedTuple):
+    size: int
+    written: int
+    changed: int
+    """Also moves with the file's owner and permissions, and cannot be set back."""
+
+
 class Folder(Inlet):
     def __init__(self, backend: Backend, caller: Caller, path: Path, quiet_seconds: float) -> None:
         self._path, self._quiet_seconds = path.resolve(), quiet_seconds
-        self._still_since: dict[str, float] = {}
+        self._still_since: dict[tuple[Path, State], float] = {}
         super().__init__(backend, caller, str(self._path))
 
     async def look(self) -> None:
         """Stillness is timed by our own clock: a scanner's may be wrong, and a copy keeps an old date."""
-        states, now = await asyncio.to_thread(self._new_files), monotonic()
-        before, self._still_since = self._still_since, {s: self._still_since.get(s, now) for s in states.values()}
-        for file, state in states.items():
-            if state in before and (still := now - before[state]) >= self._quiet_seconds:
-                await self._take(file, state, last_chance=still >= self._quiet_seconds * PATIENCE)
+        found, now = await asyncio.to_thread(self._new_files), monotonic()
+        before = self._still_since
+        self._still_since = {each: before.get(each, now) for each in found}
+        for each in found:
+            if each in before and (still := now - before[each]) >= self._quiet_seconds:
+                await self._take(*each, last_chance=still >= self._quiet_seconds * PATIENCE)
 
-    def _new_files(self) -> dict[Path, str]:
+    def _new_files(self) -> list[tuple[Path, State]]:
         try:
             next(self._path.iterdir(), None)
             files = [file for file in find_files([self._path]) if file.suffix.lower() not in UNFINISHED_SUFFIXES]
         except OSError as error:
             raise InletAway("folder_away", f"The folder {self._path} cannot be read: {error.strerror}.") from error
-        return {file: state for file in files if (state := _state(file)) and not self.has_taken(state)}
+        return [(file, state) for file in files if (state := _state(file)) and not self.has_taken(_item(file, *state))]
 
-    async def _take(self, file: Path, state: str, *, last_chance: bool) -> None:
+    async def _take(self, file: Path, state: State, *, last_chance: bool) -> None:
         try:
             data = await asyncio.to_thread(read_file, file)
             if _state(file) != state or (_is_cut_off(data) and not last_chance):
                 return
-            content = hashlib.sha256(data).hexdigest()
-            if not self.has_taken(content):
+            written = _item(file, state.written, hashlib.sha256(data).hexdigest())  # the same after a mere chmod
+            if not self.has_taken(written):
                 await intake.submit(self.backend, self.caller, file.name, data)
-            await self.note_taken(state, content)
+            await self.note_taken(_item(file, *state), written)
         except Refused as refusal:
             if last_chance and _state(file) == state:
-                await self.refuse(file.name, refusal, state)
-                await self.note_taken(state)
+                await self.refuse(file.name, refusal, _item(file, state.written, refusal.code))
+                await self.note_taken(_item(file, *state))
 
 
-def _state(file: Path) -> str | None:
+def _item(file: Path, *facts: object) -> str:
+    return f"{file} {facts}"
+
+
+def _state(file: Path) -> State | None:
     with suppress(OSError):
         status = file.stat()
-        return f"{file} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        return State(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     return None
 
 

@@ -9,7 +9,7 @@ from typing import Self
 from urllib.parse import unquote, urlsplit
 
 from imapclient import IMAPClient
-from imapclient.exceptions import IMAPClientError, LoginError
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
 from services.errors import Invalid
 from services.inlets.inlet import InletAway
@@ -70,21 +70,26 @@ class Session:
         return sorted(number for number in found if number > after)  # `n:*` always holds the last mail
 
     def size(self, number: int) -> int:
-        with self._as_away():
-            return int(self._client.fetch([number], ["RFC822.SIZE"]).get(number, {}).get(b"RFC822.SIZE", 0))
+        return int(self._fetch(number, "RFC822.SIZE").get(b"RFC822.SIZE", 0))
 
     def read(self, number: int, section: str = "") -> bytes | None:
-        """None if the mail is gone."""
-        with self._as_away():
-            found = self._client.fetch([number], [f"BODY.PEEK[{section}]"]).get(number, {})
-        content: bytes | None = found.get(f"BODY[{section}]".encode())
-        return content
+        """None if the mail is gone, or the server will not give it."""
+        return self._fetch(number, f"BODY.PEEK[{section}]").get(f"BODY[{section}]".encode())
 
     def close(self) -> None:
         try:
             self._client.logout()
         except (IMAPClientError, OSError):
             self._client.socket().close()
+
+    def _fetch(self, number: int, part: str) -> dict[bytes, bytes]:
+        with self._as_away():
+            try:
+                return dict(self._client.fetch([number], [part]).get(number, {}))
+            except IMAPClientAbortError:
+                raise
+            except IMAPClientError:
+                return {}
 
     def _log_in(self) -> None:
         user, password = self._account.user, self._account.password

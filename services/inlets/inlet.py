@@ -16,6 +16,8 @@ from services.documents import intake
 from services.errors import Away, Refused, Unavailable
 
 ALARM_SECONDS = 15 * 60
+REST_PER_LOOK = 4
+LONGEST_REST_SECONDS = 30
 log = structlog.get_logger()
 
 
@@ -44,12 +46,16 @@ class Inlet(ABC):
         self._taken = {row["item"] for row in rows}
 
     async def keep_looking(self, seconds: float) -> None:
+        """Rests longer after a look that took long, so that a huge folder does not keep a core busy."""
+        took = 0.0
         while True:
-            await asyncio.sleep(seconds)
+            await asyncio.sleep(max(seconds, min(REST_PER_LOOK * took, LONGEST_REST_SECONDS)))
+            began = monotonic()
             try:
                 await self.look_or_raise_alarm()
             except (Unavailable, psycopg.OperationalError):
                 log.warning("could not take documents in, and will try again", exc_info=True)
+            took = monotonic() - began
 
     async def look_or_raise_alarm(self) -> None:
         """An inlet that stays away leaves a refused record each day, since its silence would look like no mail."""

@@ -11,6 +11,7 @@ from services.access.callers import Caller
 from services.backend import Backend
 from services.documents import intake
 from services.domain.limits import MAX_FILE_BYTES
+from services.errors import Refused
 from services.inlets.imap import Account, Session
 from services.inlets.inlet import Inlet
 
@@ -25,6 +26,7 @@ class Mailbox(Inlet):
         super().__init__(backend, caller, account.name)
         self._account, self._since = account, since
         self._done_up_to: dict[int, int] = {}
+        self._withheld: set[str] = set()
 
     async def look(self) -> None:
         session = await asyncio.to_thread(Session, self._account)
@@ -43,6 +45,10 @@ class Mailbox(Inlet):
         too_large = await asyncio.to_thread(session.size, number) > MAX_FILE_BYTES
         data = await asyncio.to_thread(session.read, number, "HEADER" if too_large else "")
         if data is None:
+            if item in self._withheld:
+                message = f"The server lists this mail in {self.name} but does not hand it over. Forward it anew."
+                await self.refuse(f"Mail number {number}", Refused("mail_withheld", message), f"{self.name} {item}")
+            self._withheld.add(item)
             return False
         content = hashlib.sha256(data).hexdigest()  # the same if the server numbers its mails anew
         if not self.has_taken(content):

@@ -1,7 +1,6 @@
 """Delivers news to one destination: as a signed webhook, or through Apprise to mail and chat."""
 
 import asyncio
-import logging
 
 from services import webhooks
 from services.documents.store import Document
@@ -34,7 +33,6 @@ async def deliver(destination: Destination, news: News, document: Document) -> s
 def _through_apprise(url: str, title: str, text: str) -> str | None:
     import apprise
 
-    logging.getLogger("apprise").disabled = True  # its warnings quote addresses, tokens and replies
     sender = apprise.Apprise(asset=apprise.AppriseAsset(app_id="docagent", app_desc="docagent", async_mode=False))
     if not sender.add(url):
         return "Apprise does not understand its address"

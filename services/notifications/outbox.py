@@ -63,7 +63,7 @@ async def send(backend: Backend, caller: Caller, document_id: UUID) -> list[Outc
 
 
 async def _claim(transaction: Queries, document: store.Document) -> list[News]:
-    """Drops what is no longer wanted or true, and adds what a destination that is new has not heard."""
+    """Drops what is no longer wanted or true, adds what a new destination has not heard, and revives the given up."""
     params = {"id": document.document_id}
     await transaction.execute(
         """DELETE FROM notifications WHERE document_id = %(id)s AND sent_at IS NULL
@@ -76,7 +76,7 @@ async def _claim(transaction: Queries, document: store.Document) -> list[News]:
     rows = await transaction.all(
         """WITH claimed AS (
                UPDATE notifications SET attempts = attempts + 1, due_at = now() + %(claim)s
-               WHERE document_id = %(id)s AND due_at <= now() RETURNING *
+               WHERE document_id = %(id)s AND coalesce(due_at <= now(), sent_at IS NULL) RETURNING *
            )
            SELECT claimed.*, a.analysis FROM claimed LEFT JOIN analyses a USING (document_id, version)
            ORDER BY claimed.created_at""",

@@ -12,6 +12,7 @@ from psycopg.types.json import Jsonb
 
 from services.backend import Backend
 from services.db.pool import Queries
+from services.db.queue import RETRY_LANE
 from services.db.signals import CHANNEL
 from services.domain.record import Problem, Status
 from services.runs.runs import Run, RunStatus, add_job
@@ -111,4 +112,4 @@ async def block(backend: Backend, run: Claim, problem: Problem) -> None:
                 id=run.id,
                 pause=pause,
             )
-            await add_job(backend, transaction, run.id, run.thread, at=row["not_before"])
+            await add_job(backend, transaction, run.id, run.thread, lane=RETRY_LANE, at=row["not_before"])

@@ -70,19 +70,25 @@ async def report(db: Queries, caller: Caller, thread_id: str) -> Report:
         if approval.is_open:
             why.append(approval.reason.message)
             named += f" --interrupt {approval.interrupt_id}"
+    if record and record.erp and record.erp.warning not in (None, record.erp.remark):
+        why.append(str(record.erp.warning))
     if status == "rejected":
         why += [f"Rejected by {last.actor}. {last.comment}".strip() for last in decisions[-1:]]
     stopped = status not in ("queued", "running", "completed")
     last_tool = steps[-1].tool if steps else "start"
     unfinished = None if status == "completed" else "The result is not final, so nothing may be paid on it."
+    not_yet = NOT_YET.get(status, unfinished)
+    if not record:
+        not_yet = next((f"{each.tool} is not called until a person approves." for each in asked if each.is_open), None)
+    next_action = NEXT_ACTIONS["completed" if status == "cancelled" and not record else status]
     return Report(
         thread_id=thread_id,
         status=status,
         done=[step.tool for step in steps if step.status == "ok"],
         stopped_at=("human_review" if status in ("waiting_human", "rejected") else last_tool) if stopped else None,
         why=why,
-        not_yet=NOT_YET.get(status, unfinished),
-        next_action=NEXT_ACTIONS[status].format(thread=named),
+        not_yet=not_yet,
+        next_action=next_action.format(thread=named),
         record=record,
         steps=steps,
         decisions=decisions,

@@ -17,7 +17,7 @@ class FakeOdoo(Server):
     def __init__(self):
         super().__init__()
         self.tables = {name: [] for name in ("res.partner", "res.currency", "account.tax", "account.move")}
-        self.tables["ir.attachment"] = []
+        self.tables["ir.attachment"], self.file_field = [], "datas"
         self.add("res.currency", name="EUR")
         self.add("res.partner", name="Harlow Quill Stationery", vat="GB 417 3058 12", parent_id=False)
         self.add("res.partner", name="Ines Harlow", vat="GB 417 3058 12", parent_id=1)
@@ -45,6 +45,9 @@ class FakeOdoo(Server):
     def _search_read(self, model, context, domain, fields, order, limit):
         rows = [row for row in self.tables[model] if all(_holds(row.get(f, False), op, v) for f, op, v in domain)]
         return 200, [{name: row[name] for name in ("id", *fields)} for row in rows[:limit]]
+
+    def _fields_get(self, model, context, allfields):
+        return 200, {name: {"type": "binary"} for name in allfields if name == self.file_field}
 
     def _create(self, model, context, vals_list):
         if model != "account.move":

@@ -119,9 +119,12 @@ async def _attach(odoo: Odoo, delivery: Delivery, bill_id: int) -> list[str]:
     place: Row = {"res_model": BILLS, "res_id": bill_id, "description": _marker(delivery)}
     if await odoo.find("ir.attachment", [[name, "=", value] for name, value in place.items()], "name"):
         return []
-    data = base64.b64encode(await delivery.backend.files.get(document.document_id)).decode()
     try:
-        await odoo.create("ir.attachment", place | {"name": document.filename, "datas": data})
+        # Odoo Online dropped `datas` with 19.3, and takes base64 in `raw` instead.
+        field = "datas" if await odoo.call("ir.attachment", "fields_get", allfields=["datas"]) else "raw"
+        async with delivery.backend.room.hold(3 * document.size):
+            data = base64.b64encode(await delivery.backend.files.get(document.document_id)).decode()
+            await odoo.create("ir.attachment", place | {"name": document.filename, field: data})
     except Setback as setback:
         if setback.kind == "away":
             raise
