@@ -122,7 +122,8 @@ class Storm:
         return eventually(answered)
 
     def kill(self):
-        self.catch_at_work("kill").kill()
+        _, process = self.catch_at_work("kill")
+        process.kill()
         self.starting.append(self.background.submit(self.start_worker))
 
     def freeze(self):
@@ -132,9 +133,9 @@ class Storm:
 
     def thaw(self):
         """Its runs have been finished by others, and it wakes in the middle of them."""
-        for process in self.frozen:
+        for name, process in self.frozen:
             process.send_signal(signal.SIGCONT)
-            self.workers[process.name] = process
+            self.workers[name] = process
         self.frozen.clear()
 
     def crash_postgres(self):
@@ -161,9 +162,9 @@ class Storm:
             running = self.sql("SELECT id, thread FROM runs WHERE status = 'running'")
             if struck := [(fault, held[key], r["id"]) for r in running if (key := lock_key(r["thread"])) in held]:
                 self.struck += struck
-                process.name = name
-                return self.workers.pop(name)
+                return name, self.workers.pop(name)
             process.send_signal(signal.SIGCONT)
+            return None
 
         return eventually(caught)
 
