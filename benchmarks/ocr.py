@@ -1,0 +1,132 @@
+"""The CPU of a receipt's whole run, against stock single-threaded RapidOCR recognising the same pictures.
+
+    python -m benchmarks.ocr [FOLDER] [--memory PAGES]
+
+Our side is the real graph, with the CPU of its OCR processes, Tesseract and Postgres counted in. The two sides take
+turns, after both have warmed up. Without a folder, the receipts are generated. `--memory` reads that many pages in
+one process instead, and prints its peak. Needs Linux, for /proc.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import random
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from services import formats, ocr
+from tests.documents.pictures import till_scan
+
+GENERATED = 16
+WARM_UP = 4
+TURN = 4
+GOODS = ("Oat biscuits", "Green tea 40 bags", "Washing-up liquid", "Rye bread, sliced", "AA batteries", "Olive oil 1l")
+
+
+def receipt(seed: int) -> bytes:
+    """A scan of about 30 rows."""
+    chance = random.Random(seed)
+    prices = [chance.randrange(80, 2400) for _ in range(chance.randrange(4, 10))]
+    total, tax = sum(prices), round(sum(prices) / 6)
+    head = ["Tern Harbour Grocers Ltd", "27 Quay Street, Whitby YO21 1DN", "Tel: 01947 555 014", "VAT no: GB417305812"]
+    rows = [(f"Receipt no: 20{seed:04}", "Cashier: Ida"), (f"{13 + seed % 15}/03/2026", "14:05")]
+    for price in prices:
+        rows += [(chance.choice(GOODS),), (str(chance.randrange(10**12, 10**13)), f"{price / 100:.2f}")]
+    sums = [("TOTAL", total), ("Cash", 25_000), ("Change", 25_000 - total), ("VAT 20% included", tax)]
+    rows += [(label, f"£{pence / 100:.2f}") for label, pence in sums]
+    foot = ["Please keep this receipt for exchanges", "Thank you for shopping with us"]
+    return bytes(till_scan([*head, *rows, *foot], format="JPEG", skew=chance.uniform(-1, 1), noise=30))
+
+
+def cpu_seconds(home: Path) -> float:
+    """Of this process, its descendants living and ended, and the database server that works in `home`."""
+    parents, ticks, ours = {}, {}, {os.getpid()}
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):  # it has ended, or is not ours
+            pid, fields = int(process.name), (process / "stat").read_text().rpartition(")")[2].split()
+            parents[pid], ticks[pid] = int(fields[1]), sum(map(int, fields[11:15]))
+            if str(home) in (process / "cmdline").read_text():
+                ours.add(pid)
+    while children := {pid for pid, parent in parents.items() if parent in ours} - ours:
+        ours |= children
+    return sum(ticks[pid] for pid in ours) / os.sysconf("SC_CLK_TCK")
+
+
+async def side_by_side(files: list[Path], home: Path) -> dict[str, float]:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import cv2
+    from rapidocr import RapidOCR
+
+    from graph.batch import process_files
+    from graph.engine import open_engine
+    from services.access.callers import DEFAULT_WORKSPACE, Caller
+    from services.logs import configure_logs
+    from services.settings import Settings
+
+    configure_logs("warning")
+    cv2.setNumThreads(1)
+    threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
+    stock = RapidOCR(params={"Global.log_level": "error", **threads})
+    caller = Caller(DEFAULT_WORKSPACE, "admin", "benchmark")
+    ours = theirs = 0.0
+    statuses: list[str] = []
+    async with open_engine(Settings.model_construct(data_dir=home)) as engine:
+        _ = [family async for family in process_files(engine, caller, files[:WARM_UP])]
+        stock(files[0])
+        for start in range(WARM_UP, len(files), TURN):
+            turn = files[start : start + TURN]
+            began = cpu_seconds(home)
+            statuses += [family[0].status async for family in process_files(engine, caller, turn)]
+            ours += cpu_seconds(home) - began
+            for file in turn:
+                theirs += await asyncio.to_thread(thread_seconds, stock, file)
+    return {
+        "receipts": len(statuses),
+        "read": sum(status in ("completed", "waiting_human") for status in statuses),
+        "whole_run_cpu_seconds": round(ours / len(statuses), 3),
+        "stock_rapidocr_cpu_seconds": round(theirs / len(statuses), 3),
+        "ratio": round(ours / theirs, 3),
+    }
+
+
+def thread_seconds(recognise: Callable[[Path], object], file: Path) -> float:
+    began = time.thread_time()
+    recognise(file)
+    return time.thread_time() - began
+
+
+def peak_memory(files: list[Path], pages: int) -> dict[str, float]:
+    for file in islice(cycle(files), pages):
+        data = file.read_bytes()
+        media_type = formats.admit(data, file.name)
+        ocr.recognise(data, media_type, formats.extract(data, media_type).pages[0])
+    (kilobytes,) = re.findall(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())
+    return {"pages": pages, "peak_megabytes": round(int(kilobytes) / 1024)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", nargs="?", type=Path)
+    parser.add_argument("--memory", type=int, metavar="PAGES")
+    options = parser.parse_args()
+    with TemporaryDirectory() as name:
+        scratch = Path(name)
+        for seed in range(0 if options.folder else WARM_UP + GENERATED):
+            (scratch / f"{seed:02}.jpg").write_bytes(receipt(seed))
+        files = sorted(file for file in (options.folder or scratch).iterdir() if file.is_file())
+        if options.memory:
+            print(json.dumps(peak_memory(files, options.memory)))
+        elif len(files) > WARM_UP:
+            print(json.dumps(asyncio.run(side_by_side(files, scratch / "data"))))
+        else:
+            parser.error(f"the folder needs more than {WARM_UP} pictures")
+
+
+if __name__ == "__main__":
+    main()
