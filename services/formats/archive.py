@@ -54,6 +54,10 @@ def attachments(data: bytes) -> Iterator[Attachment]:
             yield Attachment(name, read(archive, entry))
 
 
+def unpacked_size(data: bytes) -> int:
+    return sum(entry.file_size for entry in open_archive(data).infolist())
+
+
 def open_archive(data: bytes) -> zipfile.ZipFile:
     return zipfile.ZipFile(io.BytesIO(data))
 
@@ -87,7 +91,7 @@ def _check_entries(archive: zipfile.ZipFile, filename: str) -> None:
     size = 0
     for entry in entries:
         unbounded = copy.copy(entry)
-        unbounded.file_size = MAX_UNPACKED_BYTES + MEGABYTE  # the stated size may be a lie, so count
+        unbounded.file_size = 2 * MAX_UNPACKED_BYTES  # the stated size may be a lie, so count
         with archive.open(unbounded) as stream:
             while chunk := stream.read(MEGABYTE):
                 size += len(chunk)

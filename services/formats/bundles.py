@@ -48,8 +48,10 @@ class _Unpacking:
         if depth > MAX_DEPTH:
             message = f"{self.filename} is over the limit of {MAX_DEPTH} archives or mails in one another. Unpack it."
             raise TooLarge("nested_too_deeply", message)
+        self.size += archive.unpacked_size(data) if media_type == media.ZIP else len(data)
+        check_unpacked_size(self.size, self.filename)
         for name, content in READERS[media_type](data):
-            self._count(content)
+            self._count_one()
             inner = _bundle_type(content, name)
             before = self.count
             if inner:
@@ -57,10 +59,8 @@ class _Unpacking:
             if self.count == before:  # a document, or an empty bundle for the door to refuse in plain sight
                 yield Attachment(" ".join(clean(name).split()), content)
 
-    def _count(self, content: bytes) -> None:
-        self.size += len(content)
+    def _count_one(self) -> None:
         self.count += 1
-        check_unpacked_size(self.size, self.filename)
         if self.count > MAX_DOCUMENTS:
             message = f"{self.filename} is over the limit of {MAX_DOCUMENTS:,} files. Send it in parts."
             raise TooLarge("too_many_files", message)

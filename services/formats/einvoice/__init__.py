@@ -13,8 +13,8 @@ from services.formats.refusals import SOME_FILE, unreadable, unsupported
 
 SYNTAXES = {root: syntax for syntax in (cii.SYNTAX, ubl.SYNTAX, korean.SYNTAX) for root in syntax.roots}
 STANDARD_NAMES = ("factur-x.xml", "zugferd-invoice.xml", "xrechnung.xml")
-MAX_TAGS = 2_000_000
-"""Several times what an invoice of 10,000 lines has."""
+MAX_TAGS = 1_200_000
+"""About twice what an invoice of 10,000 lines has."""
 
 
 def check(data: bytes, filename: str) -> None:

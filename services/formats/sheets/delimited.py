@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
 
 from services.domain.pages import Content
 from services.formats import text
@@ -37,20 +38,20 @@ def find_delimiter(sample: str) -> str | None:
 
 def check(data: bytes, filename: str) -> None:
     text.check(data, filename)
-    check_cell_count(len(_cells(data)), filename)
+    check_cell_count(sum(len(values) - values.count("") for values in _rows(data)), filename)
 
 
 def extract(data: bytes) -> Content:
-    return content_of([Sheet("", _cells(data))])
-
-
-def _cells(data: bytes) -> list[Cell]:
-    content = text.plain(data)
-    delimiter = find_delimiter(content[: text.SAMPLE]) or ","
-    rows = csv.reader(io.StringIO(DECLARED.sub("", content), newline=""), delimiter=delimiter, skipinitialspace=True)
-    return [
+    cells = [
         Cell(row, column, FORCED_TEXT.sub(r"\1", value))
-        for row, values in enumerate(rows)
+        for row, values in enumerate(_rows(data))
         for column, value in enumerate(values)
         if value
     ]
+    return content_of([Sheet("", cells)])
+
+
+def _rows(data: bytes) -> Iterator[list[str]]:
+    content = text.plain(data)
+    delimiter = find_delimiter(content[: text.SAMPLE]) or ","
+    return csv.reader(io.StringIO(DECLARED.sub("", content), newline=""), delimiter=delimiter, skipinitialspace=True)

@@ -13,6 +13,8 @@ SMALLEST_TOTAL = 100
 VAT_SLACK = 10
 """Tax is rounded on each line, or cut to tens of won."""
 MOST_UNLABELLED = 100
+MOST_OF_A_ROLE = 6
+"""From each end of the document, where its sums stand. Those between are the sums of single pages."""
 
 
 class Split(NamedTuple):
@@ -44,6 +46,8 @@ class Figures:
                 label.role if label.plain or label.role in PARTS else "sum" if label.role != "tendered" else "tendered"
             )
             self.by_role[role or ""] += amounts
+        for role, amounts in self.by_role.items():
+            self.by_role[role] = amounts[:MOST_OF_A_ROLE] + amounts[MOST_OF_A_ROLE:][-MOST_OF_A_ROLE:]
         self.tax_is_extra = bool(form.labels("tax_extra"))
 
     def values(self, *roles: str) -> list[int]:

@@ -23,6 +23,8 @@ TYPES = {
 TITLE_LINES = 12
 SURE, LIKELY, UNSURE = 0.97, 0.86, 0.6
 APPROVAL_NUMBER = re.compile(r"(?<!\w)20\d{6} ?-? ?[0-9A-Za-z]{8} ?-? ?[0-9A-Za-z]{8}(?![\w-])")
+SALE_NUMBER = re.compile(r"(?<![\d-])20\d\d[01]\d[0-3]\d-\d{1,4}-\d{3,5}(?![\d-])")
+"""Date, till and sale."""
 CODE = re.compile(
     r"(?:제 ?)?#?(?P<code>(?:[가-힣]{1,4}-)?[A-Za-z\d]+(?:(?: ?- ?|[/_])[A-Za-z\d]+)*)(?: ?호)?(?![\d.,:]\d)"
 )
@@ -79,6 +81,9 @@ def read_number(form: Form, kind: str) -> FieldValue | None:
     if kind != "receipt":
         scores = {**scores, "serial_number": 0.82 if form.labels("own_number") else 0.92, "receipt": 0, "number": 0.82}
     candidates = list(_codes(form, scores))
+    if kind == "receipt" and not any(candidate.score > UNSURE for candidate in candidates):
+        sales = ((piece, SALE_NUMBER.search(piece.text)) for piece in form.texts)
+        candidates += [Candidate(found[0], _part(piece, *found.span()).span, LIKELY) for piece, found in sales if found]
     if kind == "receipt" and not any(candidate.score > UNSURE for candidate in candidates):
         candidates += _codes(form, {"approval_number": 0.82})  # a card slip has no other number
     return decide(candidates)

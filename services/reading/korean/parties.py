@@ -1,36 +1,29 @@
 """Vendor (공급자) and buyer (공급받는자). Both have the same labels, under a heading that often runs down the side."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from services.domain.analysis import FieldValue
 from services.domain.policy import Company
-from services.reading.korean.form import HANGUL, Form, Piece, piece_of
+from services.reading.korean.form import Form, Piece
 from services.reading.korean.items import Table
+from services.reading.korean.mentions import (
+    GUESSED,
+    HEADED,
+    PLACED,
+    SIDES,
+    Mention,
+    Side,
+    labelled_names,
+    tax_ids,
+    unlabelled_vendors,
+)
 from services.reading.page.candidates import Candidate, decide
 from services.values.identifiers import same_tax_id, tax_id_is_valid
-from services.values.names import LEGAL_FORM, name_key
+from services.values.names import name_key
 
-Side = Literal["vendor", "buyer", "other"]
-
-SIDES: dict[str | None, Side] = {"seller": "vendor", "buyer": "buyer", "third_party": "other"}
-TAX_ID = re.compile(r"(?<![\d-])(\d{3}) ?[-–] ?(\d\d) ?[-–] ?(\d{5})(?![\d-])")
-BARE_TAX_ID = re.compile(r"(?<![\d-])(\d{3}) ?(\d\d) ?(\d{5})(?![\d-])")
-AFTER_A_NAME = re.compile(r" ?(?:\(?(?:인|직인|서명)\)|\(?\d{2,4}[-)] ?\d{2,4}-?\d{4}| / |/ ?\d|\(인$).*")
-ADDRESS = re.compile(
-    r"[가-힣]+[시도군구] [가-힣]+[시군구읍면동로길]\b|[가-힣\d]+[로길동] ?\d+|^(서울|경기|부산|인천|대구|대전) "
-)
-SENTENCE = re.compile(r"니다|세요|시오|십시|감사|교환|환불|지참|www|http|@")
-SHOP_ENDING = re.compile(r"[가-힣]{2}(점|마트|식당|약국|의원|병원|상회|상사|주유소|주차장|카페|호텔)\)?$")
 STACKED = "공급받는자"
-HEAD_LINES = 8
-HEADED, PLACED, PROMINENT, GUESSED = 0.95, 0.88, 0.84, 0.55
-SCORE_BY_SIGNS = (0.3, 0.45, 0.62, 0.84, 0.92)
-LARGE_TYPE = 1.25
-UNCLAIMING = (None, "receipt", "remark")
-"""Labels that say nothing about the text after them."""
 SAFE_LEAD = 1.3
 
 
@@ -42,29 +35,23 @@ class Heading(NamedTuple):
     bottom: float
 
 
-class Mention(NamedTuple):
-    value: str
-    piece: Piece
-    side: Side | None = None
-    score: float = HEADED
-
-
 def read_parties(form: Form, table: Table, company: Company, kind: str) -> dict[str, FieldValue]:
     """`kind` is the role of the document's title."""
     headings = [*_written_headings(form), *_stacked_headings(form)]
     own = {name_key(name) for name in company.names}
     names = [
-        each._replace(side=each.side or ("buyer" if name_key(each.value) in own else None)) for each in _names(form)
+        each._replace(side=each.side or ("buyer" if name_key(each.value) in own else None))
+        for each in labelled_names(form)
     ]
     names = _place(names, headings, kind)
     if not any(name.side == "vendor" for name in names):
         taken = own | {name_key(name.value) for name in names}
-        names += [each for each in _unlabelled_vendors(form, table, kind) if name_key(each.value) not in taken]
+        names += [each for each in unlabelled_vendors(form, table, kind) if name_key(each.value) not in taken]
     ids = [
         each._replace(side="buyer")
         if any(same_tax_id(each.value, number) for number in company.tax_ids) and not headings
         else each
-        for each in _tax_ids(form)
+        for each in tax_ids(form)
     ]
     fields = {}
     for suffix, mentions in (("name", names), ("tax_id", _place(ids, headings, kind))):
@@ -111,64 +98,6 @@ def _stacked_headings(form: Form) -> Iterator[Heading]:
         if len(spelled) > 1 and (spelled in "공급자" or spelled == "공자" or {"받", "는"} & set(spelled)):
             side: Side = "buyer" if {"받", "는"} & set(spelled) else "vendor"
             yield Heading(side, page, first.x0, first.y0 - 3 * size, stack[-1].y1)
-
-
-def _names(form: Form) -> Iterator[Mention]:
-    for label in form.labels("name", "shop", "seller", "buyer"):
-        values = [piece for piece in form.beside(label) if len(piece.text) > 1]
-        if not values and label.role != "name":
-            values = [piece for piece in form.under(label) if LEGAL_FORM.search(piece.text)]
-        if values and (label.plain or form.scanned) and (name := _as_name(values[0])):
-            yield Mention(name.text, name, "vendor" if label.role == "shop" else SIDES.get(label.role))
-    for label in form.labels("honorific"):
-        before = [piece for piece in form.rows[label.line] if piece.x0 < label.x0]
-        if before and not before[-1].role and (name := _as_name(before[-1])):
-            yield Mention(name.text, name, "buyer", PLACED)
-
-
-def _as_name(piece: Piece) -> Piece | None:
-    text = AFTER_A_NAME.sub("", TAX_ID.split(piece.text)[0]).rstrip(" ,/(")
-    if (
-        sum(map(str.isalpha, text)) < 2
-        or SENTENCE.search(text)
-        or ADDRESS.search(text)
-        or re.search(r"\d[.,]\d{3}", text)
-    ):
-        return None
-    return piece_of(piece.span.phrase, piece.span.start, piece.span.start + len(text))
-
-
-def _unlabelled_vendors(form: Form, table: Table, kind: str) -> Iterator[Mention]:
-    """A till roll starts with the shop's name, by its tax number or address. A letter is headed or signed with it."""
-    body = min([HEAD_LINES, *(line.index for line in table.lines)])
-    for piece in form.texts:
-        line = piece.line
-        follows_a_label = any(other.role not in UNCLAIMING and other.x0 < piece.x0 for other in form.rows[line])
-        if line in table.lines or follows_a_label or not (name := _as_name(piece)):
-            continue
-        at_the_head = line.index < body
-        if LEGAL_FORM.search(name.text) and (at_the_head or kind != "receipt"):
-            yield Mention(name.text, name, "vendor", PROMINENT)
-        elif at_the_head or TAX_ID.search(piece.text) or LEGAL_FORM.search(name.text):
-            details = " ".join(other.text for other in line.siblings[line.index : line.index + 2])
-            signs = (
-                bool(SHOP_ENDING.search(name.text) or LEGAL_FORM.search(name.text)),
-                bool(TAX_ID.search(details) or ADDRESS.search(details)),
-                bool(TAX_ID.search(line.text)) or piece.size > LARGE_TYPE * form.document.body_size,
-                len(HANGUL.findall(name.text)) > 1,
-            )
-            yield Mention(name.text, name, "vendor", SCORE_BY_SIGNS[sum(signs)] - 0.005 * line.index)
-
-
-def _tax_ids(form: Form) -> Iterator[Mention]:
-    labelled = {piece for label in form.labels("tax_id") for piece in form.beside(label)[:1]}
-    for piece in form.texts:
-        for found in (TAX_ID.search(piece.text), piece in labelled and BARE_TAX_ID.search(piece.text)):
-            number = "-".join(found.groups()) if found else ""
-            if found and (piece in labelled or tax_id_is_valid(number)):
-                start = piece.span.start
-                yield Mention(number, piece_of(piece.span.phrase, start + found.start(), start + found.end()))
-                break
 
 
 def _place(mentions: list[Mention], headings: list[Heading], kind: str) -> list[Mention]:

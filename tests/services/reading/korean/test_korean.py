@@ -163,6 +163,13 @@ def test_headings_above_the_parties_say_who_is_who(vendor_first):
     assert Reading(canvas.pdf()).pick(PARTIES) == PARTIES
 
 
+def test_a_name_is_whole_when_it_wraps_or_holds_a_word_like_a_label():
+    canvas = Canvas().text(297, 50, "청 구 서", size=18, align="centre").text(40, 100, "공급자").text(100, 100, "상호")
+    canvas.text(150, 94, "주식회사 가온누리").text(150, 106, "정보통신").text(40, 200, "합계금액 693,000")
+    assert Reading(canvas.pdf()).values["vendor_name"] == "주식회사 가온누리 정보통신"
+    assert Reading(tax_invoice_pdf(vendor="새봄 카드 주식회사")).values["vendor_name"] == "새봄 카드 주식회사"
+
+
 def test_parties_without_headings_are_told_apart_only_by_the_own_company():
     rows = [["청구서"], ["상호", BUYER, "상호", VENDOR], ["합계금액", 693000]]
     assert ("low_confidence", "vendor_name") in Reading(xlsx_file(rows)).reasons
