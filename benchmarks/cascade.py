@@ -17,7 +17,8 @@ from graph.batch import process_files
 from graph.engine import Engine, open_engine
 from services.access.callers import DEFAULT_WORKSPACE, Caller
 from services.documents.contents import load_content
-from services.domain.analysis import FIELD_KINDS, REQUIRED_FIELDS, FieldKind
+from services.domain.analysis import REQUIRED_FIELDS, Analysis
+from services.domain.policy import Policy
 from services.domain.record import Record
 from services.logs import configure_logs
 from services.model import client, question
@@ -28,9 +29,9 @@ from services.settings import Settings
 from tests.scripted_model import calls, reads, scripted_model
 
 CALLER = Caller(DEFAULT_WORKSPACE, "admin", "benchmark")
-EVERY_FIELD: dict[str, FieldKind] = {
-    name: FIELD_KINDS.get(name, "text") for name in (TYPE, *REQUIRED_FIELDS["invoice"], *SUMS)
-}
+EVERY_FIELD = question.explain(
+    (TYPE, *REQUIRED_FIELDS["invoice"], *SUMS), Analysis(document_type="invoice", confidence=0), Policy()
+)
 
 
 def unhelpful(request: dict[str, Any]) -> Any:

@@ -68,6 +68,8 @@ class Gateway:
     async def _invoke(self, step: StepTimer) -> dict[str, Any]:
         settings = self.backend.settings
         seconds = settings.ocr_seconds if step.tool == "run_ocr" else settings.tool_seconds
+        if step.tool == "analyze_document" and settings.has_model:
+            seconds += settings.model_seconds  # a slow model is a reason for a review, not a failed run
         behalf = OnBehalf(step_id=step.id, reason=step.reason, **vars(self.caller))
         try:
             async with asyncio.timeout(seconds):

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
+from psycopg.errors import UntranslatableCharacter
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import to_json
 
@@ -65,4 +66,7 @@ async def start(
         if thread.status == "interrupted":
             raise Conflict("review_open", "A tool call waits for approval. Resume the thread with a decision.")
         command = runs.RunCommand(input={"instance": instance.model_dump(mode="json")})
-        return await approvals.enqueue(backend, transaction, caller, thread, command, metadata)
+        try:
+            return await approvals.enqueue(backend, transaction, caller, thread, command, metadata)
+        except UntranslatableCharacter as error:
+            raise Invalid("invalid_request", "The input holds a NUL character, which cannot be stored.") from error

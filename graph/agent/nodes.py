@@ -31,8 +31,14 @@ async def begin(state: AgentState) -> AgentState:
     messages.append(Message(role="user", content=instance.goal))
     if instance.call:
         messages.append(Message(role="assistant", tool_calls=[instance.call]))
-    start: AgentState = {"format_version": FORMAT_VERSION, "status": "running", "approval": None, "output": None}
-    return start | {"messages": as_json(messages), "action": "ACT" if instance.call else "THINK"}
+    return {
+        "format_version": FORMAT_VERSION,
+        "status": "running",
+        "messages": as_json(messages),
+        "approval": None,
+        "output": None,
+        "action": "ACT" if instance.call else "THINK",
+    }
 
 
 async def think(state: AgentState, runtime: Runtime[Workbench]) -> AgentState:
@@ -71,7 +77,7 @@ async def act(state: AgentState, runtime: Runtime[Workbench]) -> AgentState:
         refusal = state["approval"] and await approvals.use(bench.backend.db, state["approval"]["id"])
         text = f"Error: {refusal}" if refusal else await _dispatch(agent, instance, call, _reason(instance, messages))
     messages.append(transcript.result_of(call, text, agent.definition.context))
-    update = _progress(instance, messages) | {"approval": None}
+    update = _progress(instance, transcript.compacted(messages, agent.definition.context)) | {"approval": None}
     if instance.call:
         return update | _done({"text": messages[-1].content})
     return update | {"action": "ACT" if later else "THINK"} if output is None else update | _done(output)

@@ -40,8 +40,8 @@ async def investigate(state: DocumentState, runtime: Runtime[Gateway]) -> Docume
 async def _look(state: DocumentState, gateway: Gateway) -> dict[str, str | None]:
     """It reads text that anyone may have written, so it has the lowest role, no lease, and no tool that writes."""
     fields, run = state["open_fields"], gateway.caller
-    contract = question.answer_schema(fields) | {"required": []}
-    definition = INVESTIGATOR.load().model_copy(update={"output": contract})
+    definition = INVESTIGATOR.load()
+    definition.output = question.answer_schema(fields) | {"required": []}
     failed = "\n".join(reason["message"] for reason in (state["review"] or {})["reasons"] if reason["field"])
     goal = f"{state['analysis']['summary']}\nWhat failed:\n{failed}\nYou may propose:\n{question.describe(fields)}"
     instance = Instance(goal=goal, workspace=run.workspace, role="submitter", actor=definition.name)

@@ -59,7 +59,8 @@ async def validate(state: DocumentState, runtime: Runtime[Gateway]) -> DocumentS
     if result["suggested_action"] == "OCR" and not state["second_reading"]:
         return update | {"action": "OCR", "second_reading": True, "why": "A second reading may settle the doubts."}
     if result["open_fields"] and runtime.context.backend.settings.has_model and not state.get("investigated"):
-        return update | _needs_review(result["reasons"]) | {"action": "LOOK", "open_fields": result["open_fields"]}
+        look: DocumentState = {"action": "LOOK", "open_fields": result["open_fields"]}
+        return update | _needs_review(result["reasons"]) | look
     if not result["passed"]:
         return update | _needs_review(result["reasons"])
     why = "A person has accepted every reason." if result["reasons"] else "Every check holds."

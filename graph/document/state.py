@@ -2,7 +2,6 @@
 
 from typing import Any, TypedDict
 
-from services.domain.analysis import FieldKind
 from services.domain.record import Status
 
 FORMAT_VERSION = 1
@@ -24,7 +23,7 @@ class DocumentState(TypedDict, total=False):
     """The reason for the next step, which the audit keeps."""
     second_reading: bool
     """OCR has been asked to look again, which happens once."""
-    open_fields: dict[str, FieldKind]
+    open_fields: dict[str, str]
     """What `investigate` may propose values for."""
     investigated: bool
     read_again: bool

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from services import checks
-from services.domain.analysis import FIELD_KINDS, Analysis, FieldKind, Reason
+from services.domain.analysis import Analysis, FieldKind, Reason
 from services.domain.policy import Policy
 
 TYPE = "document_type"
@@ -15,14 +15,15 @@ SUGGESTION = {"suggested_by": "model"}
 MODEL_FAULTS = ("model_unavailable", "model_timeout", "model_truncated", "model_nonsense")
 
 _FAILED_CHECKS = ("missing_field", "totals_mismatch")
-_NEVER_ASKED = ("iban", "bank_account", "line_items")
+_NEVER_ASKED = ("bank_account", "line_items")
 
 
 def doubted(analysis: Analysis, policy: Policy) -> list[str]:
     """The fields that keep the document from completing because of how they were read."""
     if any(field.source in ("xml", "human") for field in analysis.fields.values()):
         return []
-    closed = {*_NEVER_ASKED, *(each.field for each in analysis.findings if each.details != SUGGESTION)}
+    accounts = (name for name, kind in policy.field_kinds(analysis.document_type).items() if kind == "iban")
+    closed = {*_NEVER_ASKED, *accounts, *(each.field for each in analysis.findings if each.details != SUGGESTION)}
     names = (reason.field for reason in checks.check(analysis, policy) if _is_about_reading(reason, analysis))
     return [name for name in dict.fromkeys(names) if name and name not in closed]
 
@@ -30,13 +31,9 @@ def doubted(analysis: Analysis, policy: Policy) -> list[str]:
 def open_fields(analysis: Analysis, policy: Policy) -> list[str]:
     """The doubted fields, and the sums that could prove them. What the reader is sure of is closed."""
     names = doubted(analysis, policy)
-    if set(names) & set(SUMS):
+    if analysis.payable and set(names) & set(SUMS):
         names = [*(name for name in names if name not in SUMS), *SUMS]
     return [name for name in names if not _is_sure(analysis, name, policy)]
-
-
-def open_kinds(analysis: Analysis, policy: Policy) -> dict[str, FieldKind]:
-    return {name: kind_of(name, analysis, policy) for name in open_fields(analysis, policy)}
 
 
 def deserves_investigation(reasons: Iterable[Reason]) -> bool:
@@ -47,7 +44,7 @@ def deserves_investigation(reasons: Iterable[Reason]) -> bool:
 
 
 def kind_of(name: str, analysis: Analysis, policy: Policy) -> FieldKind:
-    return FIELD_KINDS.get(name, "text")
+    return policy.field_kinds(analysis.document_type).get(name, "text")
 
 
 def _is_about_reading(reason: Reason, analysis: Analysis) -> bool:

@@ -18,7 +18,7 @@ _MARK = re.compile(MARK)
 
 
 def stored_form(kind: FieldKind, proposed: str, conventions: Conventions) -> str | None:
-    """None for what is no value of this kind. Amounts lose their sign, which the type carries."""
+    """None for what is no value of this kind. An amount loses its sign, which is for the page to give."""
     try:
         value = normalise(kind, proposed, conventions.model_copy(update={"decimal_mark": "."}))
     except Invalid:
@@ -29,7 +29,7 @@ def stored_form(kind: FieldKind, proposed: str, conventions: Conventions) -> str
 def locate(document: Document, kind: FieldKind, value: str, conventions: Conventions) -> FieldValue | None:
     """The value where it is first printed, with no confidence yet."""
     if kind == "amount":
-        return next((span.field(stored(abs(span.value)), 0) for span in amounts_of(document, value)), None)
+        return next((span.field(stored(span.value), 0) for span in amounts_of(document, value)), None)
     if kind == "date":
         return next((span.field(value, 0) for span in _dates(document, value, conventions)), None)
     if kind == "currency":
@@ -39,7 +39,7 @@ def locate(document: Document, kind: FieldKind, value: str, conventions: Convent
 
 def amounts_of(document: Document, value: str) -> list[Amount]:
     money = (amount for line in document.amounts for amount in document.money_on(line))
-    return [amount for amount in money if abs(amount.value) == Decimal(value)]
+    return [amount for amount in money if abs(amount.value) == abs(Decimal(value))]
 
 
 def currency_marks(document: Document, code: str) -> Iterator[Span]:

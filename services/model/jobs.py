@@ -5,7 +5,7 @@ import io
 
 from services import formats
 from services.documents.jobs import PackedContent
-from services.domain.analysis import Analysis, FieldKind
+from services.domain.analysis import Analysis
 from services.domain.policy import Policy
 from services.model import question, weighing
 from services.model.messages import Request
@@ -14,7 +14,7 @@ PICTURE_SIDE = 1400
 
 
 def prepare(
-    packed: PackedContent, analysis: Analysis, fields: dict[str, FieldKind], data: bytes | None, media_type: str
+    packed: PackedContent, analysis: Analysis, fields: question.Wanted, data: bytes | None, media_type: str
 ) -> Request | None:
     """With the file's `data`, pages go as pictures too. None if there are no words that could bear an answer out."""
     pages = packed.unpack().pages

@@ -48,7 +48,12 @@ def proven_sums(
     """
     trial = with_fields(read, proposed)
     values = {name: value for name in SUMS if (value := trial.value(name)) and Decimal(value)}
-    if len(values) < 3 or not values.keys() >= {"subtotal", "total"} or any(totals.check(trial, policy)):
+    if (
+        not trial.payable
+        or len(values) < 3
+        or not values.keys() >= {"subtotal", "total"}
+        or any(totals.check(trial, policy))
+    ):
         return {}
     if (labelled := read.value("total")) and Decimal(labelled) not in map(Decimal, values.values()):
         return {}  # what the page calls its total is not explained away
@@ -63,7 +68,8 @@ def proven_sums(
             name: next((each for each in found if _is_over(each, total)), total) for name, found in printed.items()
         }
         lines = {total.line, *(term.line for term in terms.values())}
-        if len(lines) == len(values) and not _more_follows(total, document):
+        signed_as_its_type = total.value > 0 or trial.document_type == "credit_note"
+        if len(lines) == len(values) and signed_as_its_type and not _more_follows(total, document):
             return terms | {"total": total}
     return {}
 

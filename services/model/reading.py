@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from contextlib import nullcontext
 
 from pydantic import TypeAdapter
 
@@ -9,10 +10,12 @@ from services.access.callers import Caller
 from services.backend import Backend
 from services.documents.jobs import PackedContent
 from services.documents.store import Document
-from services.domain.analysis import Analysis, FieldKind, Reason
+from services.domain.analysis import Analysis, Reason
 from services.model import client, jobs
-from services.model.doubts import SUMS, deserves_investigation, open_kinds
+from services.model.doubts import SUMS, deserves_investigation, open_fields
 from services.model.failures import ModelFailure
+from services.model.messages import Request
+from services.model.question import Wanted, explain
 from services.model.weighing import Proposal
 
 _ANSWER = TypeAdapter(dict[str, str | None])
@@ -22,14 +25,9 @@ async def consult(
     backend: Backend, caller: Caller, document: Document, packed: PackedContent, analysis: Analysis
 ) -> Analysis:
     """The analysis with the model's say in it or, if the model fails, with that as a reason for a person."""
-    settings = backend.settings
-    fields = open_kinds(analysis, document.policy) if settings.has_model else None
-    if not fields:
-        return analysis
-    data = await backend.files.get(document.document_id) if settings.model_vision else None
-    request = await backend.parsers.run(
-        settings.parse_seconds, jobs.prepare, packed, analysis, fields, data, document.require_media_type()
-    )
+    names = open_fields(analysis, document.policy) if backend.settings.has_model else ()
+    fields = explain(names, analysis, document.policy)
+    request = await _prepare(backend, document, packed, analysis, fields) if fields else None
     if request is None:
         return analysis
     why = f"The reader could not prove: {', '.join(fields)}."
@@ -42,13 +40,12 @@ async def consult(
     return await weigh(backend, document, packed, analysis, proposal, blind=True)
 
 
-def to_investigate(document: Document, reasons: list[Reason]) -> dict[str, FieldKind]:
+def to_investigate(document: Document, reasons: list[Reason]) -> Wanted:
     """The fields that an investigation may propose. None once a person has had a say."""
-    if document.approval or document.hold or not deserves_investigation(reasons):
+    analysis = document.require_analysis()
+    if document.approval or document.hold or not analysis.payable or not deserves_investigation(reasons):
         return {}
-    return {
-        name: kind for name, kind in open_kinds(document.require_analysis(), document.policy).items() if name in SUMS
-    }
+    return explain((name for name in open_fields(analysis, document.policy) if name in SUMS), analysis, document.policy)
 
 
 async def weigh(
@@ -56,6 +53,17 @@ async def weigh(
 ) -> Analysis:
     seconds = backend.settings.parse_seconds
     return await backend.parsers.run(seconds, jobs.weigh, packed, analysis, proposal, document.policy, blind)
+
+
+async def _prepare(
+    backend: Backend, document: Document, packed: PackedContent, analysis: Analysis, fields: Wanted
+) -> Request | None:
+    settings, media_type = backend.settings, document.require_media_type()
+    async with backend.room.hold(document.size) if settings.model_vision else nullcontext():
+        data = await backend.files.get(document.document_id) if settings.model_vision else None
+        return await backend.parsers.run(
+            settings.parse_seconds, jobs.prepare, packed, analysis, fields, data, media_type
+        )
 
 
 def _proposal(answer: str, fields: Collection[str]) -> Proposal:

@@ -31,7 +31,8 @@ def weigh(analysis: Analysis, proposal: Proposal, pages: list[Page], policy: Pol
     if TYPE in offered:
         scales.weigh_type(offered[TYPE])
     result = scales.analysis
-    result.confidence, result.summary = reading.overall_confidence(result), reading.summarise(result)
+    result.confidence = reading.overall_confidence(result, policy.required_fields(result.document_type))
+    result.summary = reading.summarise(result)
     return result
 
 
@@ -63,15 +64,15 @@ class _Scales:
             read.alternatives = _rivals(read, found)
         else:
             self._set(name, found.model_copy(update={"confidence": SUGGESTED}))
-            self._hold(name, found.value, read and read.value)
+            self._hold(name, found.value, read.value if read else None)
 
     def weigh_type(self, proposed: str) -> None:
         """Whether something is to be paid is never a model's call: it can only second that there is nothing to pay."""
         analysis, read = self.analysis, self.analysis.document_type
         if proposed == read:
-            if self._blind and not analysis.payable and "total" not in analysis.fields:
+            if self._blind and read in DOCUMENT_TYPES and not analysis.payable and "total" not in analysis.fields:
                 analysis.type_confidence = CONFIRMED
-        elif proposed in DOCUMENT_TYPES:
+        elif proposed in self._policy.type_names:
             analysis.document_type, analysis.type_confidence = proposed, SUGGESTED
             self._lift(TYPE)
             self._hold(TYPE, noun(proposed), noun(read))
@@ -81,7 +82,10 @@ class _Scales:
     def _locate(self, name: str, text: str) -> FieldValue | None:
         kind, conventions = kind_of(name, self.analysis, self._policy), self.analysis.conventions
         value = grounding.stored_form(kind, text, conventions)
-        return grounding.locate(self._document, kind, value, conventions) if value else None
+        found = grounding.locate(self._document, kind, value, conventions) if value else None
+        if found and kind == "amount" and (name == "discount" or self.analysis.document_type == "credit_note"):
+            found.value = found.value.removeprefix("-")  # the name or the type carries the sign
+        return found
 
     def _is_same(self, name: str, read: str, text: str) -> bool:
         kind = kind_of(name, self.analysis, self._policy)
@@ -89,7 +93,7 @@ class _Scales:
         if value is None:
             return False
         if kind == "amount":
-            return Decimal(value) == Decimal(read)
+            return Decimal(value) == abs(Decimal(read))
         key = name_key if name.endswith("_name") else squeeze
         return key(value) == key(read)
 

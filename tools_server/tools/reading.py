@@ -8,7 +8,7 @@ from services import formats
 from services.access.callers import Caller
 from services.backend import Backend
 from services.documents import analyses, bundles, contents, recognition, splitting, store, validation
-from services.domain.analysis import FieldKind, Reason
+from services.domain.analysis import Reason
 from services.model.reading import to_investigate
 from tools_server.tool import Action, DocumentInput, Result, tool
 from tools_server.tools.lookup import AnalysisResult
@@ -85,7 +85,7 @@ class ValidateInput(DocumentInput):
 class ValidationResult(AnalysisResult):
     passed: bool
     reasons: list[Reason]
-    open_fields: dict[str, FieldKind] = Field({}, description="What a closer look could settle, if the sums failed.")
+    open_fields: dict[str, str] = Field({}, description="What a closer look could settle, if the sums failed.")
 
 
 @tool()

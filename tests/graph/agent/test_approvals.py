@@ -9,6 +9,7 @@ import pytest
 
 from services.documents import store
 from services.errors import Conflict, Forbidden, Invalid
+from services.model.messages import ToolCall
 from services.reviews import approvals, decisions
 from services.runs import control
 from tests.documents import invoice_pdf
@@ -163,3 +164,15 @@ async def test_a_server_that_fails_stops_a_run_only_if_it_is_required(talk, mode
 
     assert report.status == status
     assert "gone does not answer" in (talk.values["warnings"] if optional else report.why)[0]
+
+
+async def test_a_server_over_http_gets_its_headers_from_the_environment(talk, connect, submitter, monkeypatch):
+    monkeypatch.setenv("ITS_KEY", submitter.key)
+    connect(branch={"url": f"{submitter.url}/mcp", "headers": {"Authorization": "Bearer ${ITS_KEY}"}})
+    with pytest.raises(Invalid):
+        await talk.say(call=ToolCall(id="1", name="branch__search_documents", args={"query": "\0"}))
+    await talk.say(call=ToolCall(id="1", name="branch__search_documents", args={}))
+
+    await talk.decide(APPROVE)
+
+    assert json.loads(talk.values["output"]["text"])["items"] == []

@@ -9,7 +9,6 @@ from services.runs import control, runs
 from tests.documents import invoice_pdf
 from tests.scripted_model import HANGS, calls, says
 
-
 COSTLY = {"usage": {"prompt_tokens": 25_000, "completion_tokens": 10, "total_tokens": 25_010}}
 
 

@@ -1,13 +1,16 @@
 """Model reading in the document graph, against a scripted endpoint."""
 
+import os
 import socket
 from decimal import Decimal
 
 import pytest
+from psycopg.types.json import Jsonb
 from pydantic import SecretStr
 
 from services.model.usage import Usage, usage_of
 from services.runs.steps import steps_of_thread
+from services.settings import load_settings
 from tests import doubtful
 from tests.documents import Canvas, invoice_pdf
 from tests.scripted_model import HANGS, reads, says
@@ -130,6 +133,15 @@ async def test_openai_variables_alone_send_nothing(model, configure, process, mo
     assert ((await process(doubtful.weak_number())).status, model.requests) == ("waiting_human", [])
 
 
+def test_another_accounts_headers_are_dropped_from_the_environment(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Token: someone-elses")
+
+    load_settings()
+
+    assert "OPENAI_CUSTOM_HEADERS" not in os.environ
+
+
 @pytest.mark.parametrize(("key", "sent"), [(None, "none"), (SecretStr("our-secret"), "our-secret")])
 async def test_only_our_key_is_sent_and_none_is_kept(engine, model, configure, process, monkeypatch, key, sent):
     configure(model_key=key)
@@ -141,3 +153,18 @@ async def test_only_our_key_is_sent_and_none_is_kept(engine, model, configure, p
     assert [headers["Authorization"] for headers in model.headers] == [f"Bearer {sent}"] * 2
     for table in ("checkpoints", "checkpoint_blobs", "checkpoint_writes", "steps", "runs"):
         assert "our-secret" not in str(await engine.backend.db.all(f"SELECT * FROM {table}"))
+
+
+async def test_the_model_fills_in_a_field_of_the_users_own_type(engine, caller, model, process):
+    fields = {"holder": {"required": True}, "damage": {"kind": "amount", "required": True, "description": "The loss."}}
+    policy = Jsonb({"document_types": {"claim": {"fields": fields}}})
+    await engine.backend.db.execute(
+        "UPDATE workspaces SET policy = %(p)s WHERE name = %(w)s", p=policy, w=caller.workspace
+    )
+    model.will(reads(damage="1250"))
+    claim = Canvas().text(50, 70, "CLAIM", size=18).text(50, 120, "Holder: Ines Varga")
+
+    document = await process(claim.text(50, 150, "The repair will cost 1,250.00 EUR in all.").pdf())
+
+    assert "damage: The loss." in model.requests[0]["messages"][0]["content"]
+    assert (document.analysis.value("damage"), codes(document)) == ("1250.00", {"low_confidence"})

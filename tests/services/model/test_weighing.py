@@ -197,3 +197,9 @@ def test_figures_that_only_happen_to_add_up_prove_nothing(printed, proposal):
 @given(st.dictionaries(st.sampled_from(SUMS), st.sampled_from(["2.50", "10.00", "19.00", "90.00", "100.00", "129.00"])))
 def test_no_choice_of_printed_amounts_completes_an_invoice_that_does_not_add_up(proposal):
     assert reasons(weighed(invoice(sums=WRONG), proposal))
+
+
+def test_negative_sums_do_not_become_an_invoice_to_pay():
+    text = invoice(sums=sums(("Subtotal", "-100.00"), ("VAT 19%", "-19.00"), ("Yhteensä", "-119.00")))
+
+    assert reasons(weighed(text, {"subtotal": "100.00", "tax_total": "19.00", "total": "119.00"}))
