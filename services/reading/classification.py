@@ -186,7 +186,11 @@ def _untitled(document: Document, titles: list[Title], signs: Signs) -> Classifi
         return Classification("other", LIKELY if readable and not priced and "invoice" not in found else UNSURE)
     named = [title for title in titles if title.score >= MIN_MENTION]
     if named and (named[0].concept == "quote" or not signs.due) and all(each.concept != "invoice" for each in named):
-        return Classification(TYPE_OF_CONCEPT[titles[0].concept], UNSURE)
+        best = named[0]
+        headed = (
+            best.concept == "quote" and not signs.due and len(best.phrase.line.phrases) == 1 and not best.phrase.unknown
+        )
+        return Classification(TYPE_OF_CONCEPT[best.concept], LIKELY if headed else UNSURE, best.phrase)
     if found & {"tendered", "change"} and "invoice" not in found:
         return Classification("receipt", UNSURE)
     return Classification("credit_note" if signs.negative else "invoice", UNSURE)

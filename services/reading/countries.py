@@ -5,7 +5,6 @@ import re
 from services.domain.analysis import FieldValue
 from services.reading.page.document import Document
 from services.values.identifiers import IBAN_LENGTHS, VAT_NUMBER
-from services.values.vocabulary import detail
 
 _US_STATES = """A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]
     |W[AIVY]|(?i:Alabama|Alaska|Arizona|Arkansas|California|Colorado|Connecticut|Delaware|Florida|Georgia|Hawaii|Idaho
@@ -29,7 +28,7 @@ def countries_using(currency: FieldValue | None) -> set[str]:
 
 
 def countries_of(document: Document) -> set[str]:
-    found = {country for name in document.concepts if (country := detail(frozenset({name}), "country"))}
+    found = {name.removeprefix("country:") for name in document.concepts if name.startswith("country:")}
     text = "\n".join(" " + phrase.text for phrase in document.phrases if phrase.coded and len(phrase.text) > 5)
     found |= {match.lastgroup for match in _POSTCODE.finditer(text) if match.lastgroup}
     for match in _PREFIXED.finditer(text):

@@ -50,7 +50,7 @@ def _mentions(document: Document) -> list[tuple[tuple[str, ...], Span]]:
     ]
     marked = {span.phrase for _, span in found}
     for phrase in document.phrases:
-        if phrase.concepts & _NAMES_MONEY or len(phrase.tokens) <= 1 or "filler" in phrase.concepts:
+        if "filler" in phrase.concepts or "$" in phrase.text or not phrase.text.isascii():
             for match in _MARK.finditer(phrase.text):
                 in_a_word = match[0] in "元円원" and len(phrase.text) > 1 and "(" not in phrase.text
                 is_plain = match[0].isupper() and len(match[0]) == 3 and not phrase.text.isupper()

@@ -100,7 +100,7 @@ def _rate(dates: list[Date], head: Document) -> list[_Rated]:
         if not ISSUE.vetoed(labels):
             issue = max(issue, _by_position(date, labels, head))
         aside = issue < EXPLICIT and _is_an_aside(date, head)
-        plain = not aside and all(not label.unknown for label in labels if label.meaningful)
+        plain = not aside and all(not label.unknown for label in labels if label.concepts & _OF_A_DATE)
         rated.append(_Rated(date, issue * (ASIDE if aside else 1), DUE.score(labels), plain))
     return rated
 

@@ -29,7 +29,7 @@ def read_layout(document: Document, hints: Hints) -> Analysis:
     countries = countries_of(head)
 
     solution = solve(head, [reading.total for reading in readings])
-    items = reconcile(readings, solution)
+    items = reconcile(readings, solution, head)
     kind = classify(head, _signs(solution))
     currency = read_currency(document, solution.total.amount if solution else None, countries)
     dates = read_dates(document, head, countries or countries_using(currency), hints.conventions.date_order)

@@ -14,7 +14,15 @@ from services.reading.parties.addresses import is_address
 _OTHER_SUBJECTS = """order quote delivery delivery_note contract account iban bank bank_code phone tax_id company_id item
     code page previous period street third_party card total amount subtotal due days quantity contact address name buyer
     about invoice credit_note receipt statement reminder corrective terms tax payment seller price balance paid date"""
-_VAGUE = {"document number": 0.86, "number": 0.62, "document reference": 0.6, "document": 0.55, "reference": 0.35}
+_VAGUE = {
+    "document number": 0.86,
+    "number": 0.62,
+    "number date": 0.6,
+    "document reference": 0.6,
+    "document": 0.55,
+    "reference": 0.35,
+}
+CITED = 0.7
 CLEARLY_LABELLED = 0.8
 BESIDE_THE_TITLE = 0.9
 TITLE_REACH = 5
@@ -61,7 +69,14 @@ ANY_PAYABLE_NUMBER = Meaning(
     _numbered("invoice") | _numbered("credit_note") | _numbered("receipt", 0.9), "document number", _OTHER_SUBJECTS
 )
 _ORDER = Meaning(
-    {"order number": 0.93, "order": 0.86, "order your": 1.0, "order buyer": 1.0, "order reference": 0.9},
+    {
+        "order number": 0.93,
+        "order number date": 0.9,
+        "order": 0.86,
+        "order your": 1.0,
+        "order buyer": 1.0,
+        "order reference": 0.9,
+    },
     allows="number",
     vetoes=_OTHER_SUBJECTS,
 )
@@ -71,17 +86,28 @@ def read_number(document: Document, codes: list[Code], document_type: str, title
     meaning = NUMBER_BY_TYPE.get(document_type)
     if not meaning:
         return None
+    candidates = []
     rated = [(span, labels, score) for span, labels in codes if (score := meaning.score(labels))]
-    candidates = [Candidate(span.text, span, score * plausibility(document, span)) for span, _, score in rated]
+    for span, labels, score in rated:
+        cited = not any("number" in label.concepts for label in labels) and _is_cited(document, span, title)
+        candidates.append(Candidate(span.text, span, score * plausibility(document, span) * (CITED if cited else 1)))
     if all(candidate.score < CLEARLY_LABELLED for candidate in candidates):
         beside = (span for span, labels, _ in rated if any(map(_is_bare, labels)) and _heads_the_page(span, title))
         candidates += [Candidate(span.text, span, BESIDE_THE_TITLE * plausibility(document, span)) for span in beside]
     return decide(_one_spelling(list({each.span: each for each in candidates}.values())), unopposed_bonus=0.03)
 
 
+def _is_cited(document: Document, span: Span, title: Phrase | None) -> bool:
+    """`Invoice 17` beside an amount, or far below the title, is an earlier invoice."""
+    if title and span.line.page is title.line.page and abs(span.line.index - title.line.index) <= 1:
+        return False
+    priced = any(not amount.printed.digits.isdigit() for amount in document.money_on(span.line))
+    return priced or span.phrase.y0 > span.line.page.height / 2
+
+
 def _is_bare(label: Label) -> bool:
     """Just `No.` or `#`."""
-    return label.concepts - {"filler"} == {"number"} and not label.unknown and label.weight > CLAIMED
+    return label.concepts - {"filler", "date"} == {"number"} and not label.unknown and label.weight > CLAIMED
 
 
 def read_order_number(document: Document, codes: list[Code]) -> FieldValue | None:
@@ -134,7 +160,7 @@ def _heads_the_page(span: Span, title: Phrase | None) -> bool:
         return False  # the number of whatever that heading names
     distance = span.line.index - title.line.index
     nearby = span.line.siblings[max(0, span.line.index - 1) : span.line.index + 2]
-    dated = any(phrase.concepts - NEUTRAL == {"date"} for line in nearby for phrase in line.phrases)
+    dated = any(phrase.concepts - NEUTRAL - {"number"} == {"date"} for line in nearby for phrase in line.phrases)
     return -2 <= distance <= TITLE_REACH * (3 if dated else 1)
 
 

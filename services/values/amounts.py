@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from services.values.currencies import MARK
@@ -47,7 +48,8 @@ class Printed(NamedTuple):
         return -value if self.negative and value else value
 
 
-def readings(digits: str) -> dict[DecimalMark, Decimal]:
+@lru_cache(maxsize=256)
+def readings(digits: str) -> Mapping[DecimalMark, Decimal]:
     """The value under each decimal mark that the digits allow."""
     if digits.isdigit():
         return {".": Decimal(digits), ",": Decimal(digits)}

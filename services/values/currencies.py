@@ -38,7 +38,9 @@ def _alternatives(marks: list[str]) -> str:
 
 _MARKS = [*CODES, *SIGNS, *SHARED_SIGNS]
 _LETTERED = _alternatives([mark for mark in _MARKS if mark[0].isascii() and len(mark) > 1])
-MARK = rf"[{''.join(mark for mark in _MARKS if len(mark) == 1)}](?:US\b)?|(?<![A-Za-z])(?:{_LETTERED})(?![A-Za-zÀ-ž])"
+_OPENING = "".join(f"[{re.escape(''.join(sorted({mark[at] for mark in _MARKS if len(mark) > 1})))}]" for at in (0, 1))
+"""Rules out most places quickly."""
+MARK = rf"[{''.join(mark for mark in _MARKS if len(mark) == 1)}](?:US\b)?|(?<![A-Za-z])(?={_OPENING})(?:{_LETTERED})(?![A-Za-zÀ-ž])"
 """A pattern for any code or sign."""
 
 

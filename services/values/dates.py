@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from services.values.text import squeeze
@@ -18,6 +19,7 @@ ERAS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988, "民國": 1911}
 
 _ORDINAL = r"(?:st|nd|rd|th|er|ste|de|o|°|\.)?"
 _MONTH = r"(?P<month>[^\W\d_]{3,12})\.?"
+_LETTERS = re.compile(r"[^\W\d_]{3,}")
 _NUMERIC = re.compile(r"(?<![\d/])(?<!\d[.,])(\d{1,4}) ?([./-]) ?(\d{1,2}) ?\2 ?(\d{4}|\d\d?)(?![\d/]|\2\d|,\d\d\b)")
 _WITH_TIME = re.compile(r"(?<![\d/])(\d{1,4})([./-])(\d\d)\2(\d{4}|\d\d)(?=\d\d:\d\d)")
 _EASTERN = re.compile(r"(?:(令和|平成|民國|R|H) ?(\d{1,3}|元)|(\d{4}|\d\d)) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]?")
@@ -58,18 +60,28 @@ def find_dates(text: str) -> list[PrintedDate]:
 
 
 def _candidates(text: str) -> Iterator[PrintedDate]:
-    for match in (*_NUMERIC.finditer(text), *_WITH_TIME.finditer(text)):
+    for match in (*_NUMERIC.finditer(text), *(_WITH_TIME.finditer(text) if ":" in text else ())):
         yield PrintedDate(*match.span(), _numeric_readings(match[1], match[3], match[4]), match[2])
+    if not text.isascii() or "R" in text:
+        yield from _by_era(text)
+    if any(_month(word) for word in _LETTERS.findall(text)):
+        for match in (match for pattern in _WORDED for match in pattern.finditer(text)):
+            if month := _month(match["month"]):
+                yield PrintedDate(*match.span(), _reading(None, match["year"], month, match["day"]))
+    for match in _COMPACT.finditer(text):
+        yield PrintedDate(*match.span(), _reading(None, match[1], match[2], match[3]))
+
+
+def _by_era(text: str) -> Iterator[PrintedDate]:
     for match in (*_EASTERN.finditer(text), *_ERA_DOTTED.finditer(text)):
         era, era_year, year, month, day = match.groups()
         year = str(ERAS[era] + int(era_year.replace("元", "1"))) if era else year
         yield PrintedDate(*match.span(), _reading(None, year, month, day))
-    for pattern in _WORDED:
-        for match in pattern.finditer(text):
-            if month := detail(vocabulary().concepts.get(squeeze(match["month"]), frozenset()), "month"):
-                yield PrintedDate(*match.span(), _reading(None, match["year"], month, match["day"]))
-    for match in _COMPACT.finditer(text):
-        yield PrintedDate(*match.span(), _reading(None, match[1], match[2], match[3]))
+
+
+@lru_cache(maxsize=8192)
+def _month(word: str) -> str | None:
+    return detail(vocabulary().concepts.get(squeeze(word), frozenset()), "month")
 
 
 def _numeric_readings(first: str, second: str, third: str) -> Readings:

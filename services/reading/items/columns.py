@@ -45,18 +45,20 @@ class Header:
 
     def column_at(self, x0: float, x1: float) -> Column:
         """The column that overlaps most, or else the one best aligned."""
-
-        def distance(column: Column) -> float:
-            overlap = min(x1, column.x1) - max(x0, column.x0)
-            return -overlap if overlap > 0 else min(abs(x0 - column.x0), abs(x1 - column.x1))
-
-        return min(self.columns, key=distance)
+        over = [column for column in self.columns if column.x0 < x1 and x0 < column.x1]
+        if len(over) == 1:
+            return over[0]
+        if over:
+            return max(over, key=lambda column: min(x1, column.x1) - max(x0, column.x0))
+        return min(self.columns, key=lambda column: min(abs(x0 - column.x0), abs(x1 - column.x1)))
 
 
 def header_at(line: Line, document: Document) -> Header | None:
+    if len(line.concepts & _HEADS) < 2:
+        return None
     if sum(not phrase.concepts.isdisjoint(_HEADS) for phrase in line.phrases) < min(2, len(line.phrases)):
         return None
-    if not _reads_as_headings(line, document) or len(line.concepts & _HEADS) < 2:
+    if not _reads_as_headings(line, document):
         return None
     lines = sorted([line, *_stacked(line, -1, document), *_stacked(line, 1, document)], key=lambda line: line.index)
     header = Header(lines, _columns(line, lines))
@@ -67,7 +69,8 @@ def header_at(line: Line, document: Document) -> Header | None:
         return None
     prices = header.of_kind("price")
     if "amount" not in kinds:
-        prices[-1].kind = "amount"
+        last = header.columns[-1]
+        (prices[-1] if last.concepts else last).kind = "amount"
     if "description" not in kinds and "item" in kinds:
         header.of_kind("item")[-1].kind = "description"
     return header

@@ -4,13 +4,15 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from services.domain.analysis import FieldValue, LineItem
+from services.reading.items.descriptions import describe
 from services.reading.items.rows import Row
 from services.reading.items.tables import Reading
+from services.reading.page.document import Document
 from services.reading.page.spans import evidence_of
 from services.reading.totals.fields import PROVEN, derived
 from services.reading.totals.figures import CENT
 from services.reading.totals.proofs import RESTATED
-from services.reading.totals.solver import Solution
+from services.reading.totals.solver import Solution, column_above
 from services.values.amounts import stored
 
 
@@ -19,10 +21,10 @@ class Items(NamedTuple):
     lines_total: FieldValue | None = None
 
 
-def reconcile(readings: list[Reading], solution: Solution | None) -> Items:
+def reconcile(readings: list[Reading], solution: Solution | None, document: Document) -> Items:
     """Rows that miss the totals are kept for the checks to name, unless the misreading is likelier ours."""
     if not readings:
-        return Items([])
+        return Items(_plain_list(solution, document) if solution else [])
     if not solution:
         return Items(_items(readings[0], negate=False))
     negate = solution.total.amount.value < 0
@@ -41,6 +43,23 @@ def reconcile(readings: list[Reading], solution: Solution | None) -> Items:
     if proof.strength >= RESTATED and not all(row.proven for row in readings[0].rows):
         return Items([])
     return Items(_items(readings[0], negate=negate))
+
+
+def _plain_list(solution: Solution, document: Document) -> list[LineItem]:
+    """Without a table, the items are the lines of words and an amount that add up to the subtotal."""
+    net = solution.proof.net
+    column = column_above(net.figures[0] if net and net.figures else solution.total, document)
+    sums = {
+        each.amount
+        for each in solution.ledger.figures
+        if each.roles.keys() & {"tax", "net", "subtotal"} and not each.label.unknown
+    }
+    rows = [Row(amount.line, amount) for amount in column]
+    if not rows or not sums.isdisjoint(column):
+        return []
+    describe(rows, None, set())
+    reading = Reading(rows, [amount.value for amount in column])
+    return _items(reading, negate=reading.total < 0) if all(row.description for row in rows) else []
 
 
 def _agrees(reading: Reading, target: Decimal) -> bool:

@@ -1,6 +1,7 @@
 """The words that say what a value is: before it, to its left or above it."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from services.reading.page.layout import Phrase
@@ -10,6 +11,10 @@ from services.values.dates import find_dates
 from services.values.vocabulary import Concepts
 
 NEUTRAL = frozenset({"filler", "to", "from", "dated", "our", "your", "percent", "local", "gst", "attention", "details"})
+_INCOMPLETE = NEUTRAL | {"number", "date", "reference", "until"}
+"""Labels that a heading above may complete: `Invoice` over `No. 17`."""
+_AFTER_A_COLON = ({"number"}, {"filler"})
+"""What may stand between a label and its value: `Invoice: No. 17`, `Date: Monday, 1 June`."""
 MAX_LABEL_TOKENS = 16
 HEADING_REACH = 2.5
 WRAPPED_HEADING = 0.5
@@ -68,7 +73,7 @@ def label_before(phrase: Phrase, position: int | None = None, floor: int = 0, *,
 def _runs_across(phrase: Phrase, token: Token, found: Concepts, prose: bool) -> bool:
     if token.kind == "code":
         return prose or is_bracketed(phrase.text, token.start, token.end)
-    return (token.kind == "comma" and prose) or (token.kind == "colon" and found == {"number"})
+    return (token.kind == "comma" and prose) or (token.kind == "colon" and found in _AFTER_A_COLON)
 
 
 def is_bracketed(text: str, start: int, end: int) -> bool:
@@ -82,7 +87,7 @@ def labels_of(span: Span, floor: int = 0, *, prose: bool = False) -> list[Label]
     if worded and (inline.colon or inline.unknown or not inline.opens_phrase):
         return [inline]
     left = label_to_the_left(span.phrase, prose=prose) if inline.opens_phrase else None
-    above = None if worded and left and left.colon else label_above(span)
+    above = None if worded and ((left and left.colon) or inline.concepts - _INCOMPLETE) else label_above(span)
     if worded:
         return [inline, *(inline.joined(other) for other in (left, above) if other)]
     if left and above and left.meaningful and (left.colon or not left.unknown) and not _in_a_header_row(span.phrase):
@@ -117,7 +122,10 @@ def _has_a_value_below(label: Phrase) -> bool:
 
 def label_above(span: Span) -> Label | None:
     phrase, words = span.phrase, span.words
-    above = phrase.above(HEADING_REACH, (words[0].x0, words[-1].x1) if len(words) < len(phrase.words) else None)
+    above = phrase.above(HEADING_REACH)
+    if above and len(words) < len(phrase.words):
+        nearer = phrase.above(HEADING_REACH, (words[0].x0, words[-1].x1))
+        above = nearer if nearer and nearer.line is above.line else above
     if not above or not above.concepts or above.tokens[-1].kind == "code":
         return None
     label = _part_over(phrase, above) if above.unknown < 2 else label_before(above, prose=True)
@@ -163,14 +171,17 @@ class Meaning:
         self._rules = [(concepts(needs), score) for needs, score in self.scores.items()]
         self._free = NEUTRAL | concepts(self.allows)
         self._vetoes = concepts(self.vetoes)
+        self._rate = lru_cache(maxsize=2048)(self._best_rule)
 
     def score(self, labels: list[Label]) -> float:
+        return max([self._rate(each.concepts, each.unknown, each.colon) * each.weight for each in labels], default=0.0)
+
+    def _best_rule(self, found: Concepts, unknown: int, colon: bool) -> float:
         best = 0.0
-        for label in labels:
-            for needs, score in self._rules:
-                if needs <= label.concepts and not (label.concepts - needs) & self._vetoes:
-                    strays = label.unknown + sum(":" not in name for name in label.concepts - needs - self._free)
-                    best = max(best, score * label.weight * _dilution(strays, len(needs - NEUTRAL) > 1, label.colon))
+        for needs, score in self._rules:
+            if needs <= found and not (found - needs) & self._vetoes:
+                strays = unknown + sum(":" not in name for name in found - needs - self._free)
+                best = max(best, score * _dilution(strays, len(needs - NEUTRAL) > 1, colon))
         return best
 
     def vetoed(self, labels: list[Label]) -> bool:

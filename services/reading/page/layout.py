@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import inf
+from operator import attrgetter
 from statistics import median
 
 from services.domain.pages import Page, Word
@@ -34,16 +36,13 @@ class Line:
     """Its place among the lines of its page."""
     siblings: list[Line]
     phrases: list[Phrase] = field(default_factory=list)
+    concepts: Concepts = UNKNOWN
     y0: float = 0
     y1: float = 0
 
     @property
     def text(self) -> str:
         return " ".join(phrase.text for phrase in self.phrases)
-
-    @property
-    def concepts(self) -> Concepts:
-        return UNKNOWN.union(*(phrase.concepts for phrase in self.phrases))
 
     @property
     def place(self) -> tuple[int, int]:
@@ -63,7 +62,7 @@ class Phrase:
         self.index = len(line.phrases)
         self.text, self.starts = _join(words)
         self.x0, self.x1 = words[0].x0, words[-1].x1
-        widest = words[0] if len(words) == 1 else max(words, key=lambda word: word.x1 - word.x0)
+        widest = words[0] if words[0].y0 == words[-1].y0 else max(words, key=lambda word: word.x1 - word.x0)
         self.y0, self.y1 = widest.y0, widest.y1
         self.size = max(self.y1 - self.y0, 1e-6)
         self.tokens: list[Token] = tokenise(self.text, ocr=widest.ocr)
@@ -124,10 +123,12 @@ def lines_of(page: Page, words: list[Word]) -> list[Line]:
     lines: list[Line] = []
     for row in _rows(words):
         line = Line(page, len(lines), lines)
+        line.y0, line.y1 = inf, -inf
         for group in _phrases(row):
-            line.phrases.append(Phrase(group, line))
-        line.y0 = min(phrase.y0 for phrase in line.phrases)
-        line.y1 = max(phrase.y1 for phrase in line.phrases)
+            phrase = Phrase(group, line)
+            line.phrases.append(phrase)
+            line.concepts |= phrase.concepts
+            line.y0, line.y1 = min(line.y0, phrase.y0), max(line.y1, phrase.y1)
         lines.append(line)
     return lines
 
@@ -143,7 +144,7 @@ def _rows(words: list[Word]) -> Iterator[list[Word]]:
     for word in sorted(words, key=lambda word: word.y0 + word.y1):
         height = word.y1 - word.y0
         upright = len(word.text) < 4 or word.x1 - word.x0 > 0.75 * height
-        if not upright or _RULE.fullmatch(word.text):
+        if not upright or (not word.text[:1].isalnum() and _RULE.fullmatch(word.text)) or not word.text:
             continue
         centre = (word.y0 + word.y1) / 2
         if row and centre - middle > SAME_LINE * min(size, height):
@@ -157,7 +158,7 @@ def _rows(words: list[Word]) -> Iterator[list[Word]]:
 
 
 def _phrases(row: list[Word]) -> list[list[Word]]:
-    row = _join_spaced_letters(sorted(row, key=lambda word: word.x0))
+    row = _join_spaced_letters(sorted(row, key=attrgetter("x0")))
     groups = [[row[0]]]
     for previous, word in pairwise(row):
         size = min(word.y1 - word.y0, previous.y1 - previous.y0)
@@ -171,7 +172,7 @@ def _phrases(row: list[Word]) -> list[list[Word]]:
 
 def _join_spaced_letters(row: list[Word]) -> list[Word]:
     """`I N V O I C E`, or a number with one digit in each box, becomes one word."""
-    if len(row) < MIN_SPACED_LETTERS:
+    if len([word for word in row if len(word.text) == 1]) < MIN_SPACED_LETTERS:
         return row
     runs = [[row[0]]]
     for previous, word in pairwise(row):
@@ -179,8 +180,6 @@ def _join_spaced_letters(row: list[Word]) -> list[Word]:
             runs[-1].append(word)
         else:
             runs.append([word])
-    if len(runs) == len(row):
-        return row
     return [word for run in runs for word in (_as_words(run) if _is_spaced_text(run) else run)]
 
 
@@ -202,6 +201,8 @@ def _as_words(letters: list[Word]) -> list[Word]:
 
 
 def _join(words: list[Word]) -> tuple[str, list[int]]:
+    if len(words) == 1 and words[0].text.isascii():
+        return words[0].text, [0]
     text, starts = "", []
     for word in words:
         split_number = word.ocr and _ENDS_IN_A_SEPARATOR.search(text) and _NUMBER_TAIL.match(word.text)

@@ -1,6 +1,7 @@
 """A stretch of a phrase that may be a value: where it stands and how surely it was read."""
 
 import re
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -38,9 +39,8 @@ class Span:
         phrase = self.phrase
         if len(phrase.words) == 1:
             return phrase.words
-        ends = [*phrase.starts[1:], len(phrase.text)]
-        inside = zip(phrase.words, phrase.starts, ends, strict=True)
-        return [word for word, start, end in inside if start < self.end and end > self.start] or phrase.words
+        first = max(0, bisect_right(phrase.starts, self.start) - 1)
+        return phrase.words[first : max(first + 1, bisect_left(phrase.starts, self.end))]
 
     @property
     def certainty(self) -> float:
@@ -89,11 +89,9 @@ def _gist(text: str) -> tuple[str, list[str]]:
 
 def evidence_of(text: str, words: list[Word], line: Line) -> Evidence:
     page = line.page
-    edges = (
-        min(word.x0 for word in words) / page.width,
-        min(word.y0 for word in words) / page.height,
-        max(word.x1 for word in words) / page.width,
-        max(word.y1 for word in words) / page.height,
+    _, lefts, tops, rights, bottoms, *_ = zip(*words, strict=True)
+    x0, y0 = max(0.0, min(lefts) / page.width), max(0.0, min(tops) / page.height)
+    x1, y1 = min(1.0, max(rights) / page.width), min(1.0, max(bottoms) / page.height)
+    return Evidence(
+        text=text, page=page.number, box=(round(x0, 4), round(y0, 4), round(x1, 4), round(y1, 4)), cell=words[0].cell
     )
-    x0, y0, x1, y1 = (round(min(1.0, max(0.0, edge)), 4) for edge in edges)
-    return Evidence(text=text, page=page.number, box=(x0, y0, x1, y1), cell=words[0].cell)

@@ -1,8 +1,8 @@
 """A phrase cut into known terms, unknown words, codes and punctuation."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple
 
 from services.values.currencies import CODES, SHARED_SIGNS, SIGNS
 from services.values.text import CJK, squeeze
@@ -10,9 +10,8 @@ from services.values.vocabulary import Concepts, compound, misread, vocabulary
 
 UNKNOWN: Concepts = frozenset()
 FILLER: Concepts = frozenset({"filler"})
-LONGEST_TERM = 14
-"""In pieces: words, or single characters of an unspaced script."""
 
+_PLAIN_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _PIECE = re.compile(
     rf"(?P<code>(?:[A-Za-z]{{1,12}}+[-/_]){{0,4}}[A-Za-z]*+\d[A-Za-z\d]*(?:[-/_.,][A-Za-z\d]+)*)"
     rf"|(?P<word>[{CJK}]|[^\W\d_{CJK}]+|[#%])|(?P<colon>:)|(?P<stop>[|•●·▪■◆;]|(?<= )[-–—](?= ))|(?P<comma>,)"
@@ -22,63 +21,65 @@ _LABELS_OF_CODES = frozenset({"number", "date", "tax", "tax_id", "total", "subto
 _CURRENCY_WORDS = frozenset({*CODES, *SIGNS, *SHARED_SIGNS})
 
 
-class Token(NamedTuple):
-    kind: Literal["word", "code", "colon", "stop", "comma"]
-    """A code is anything with a digit in it. A stop parts unrelated things on one line."""
+@dataclass(slots=True, eq=False)
+class Token:
+    kind: str
+    """`word`, `code` (anything with a digit in it), `colon`, `comma`, or a `stop` between unrelated things."""
     start: int
     end: int
     concepts: Concepts = UNKNOWN
     language: str | None = None
 
 
-_key = lru_cache(maxsize=16384)(lambda word: squeeze(word) or word)
-
-
 def tokenise(text: str, *, ocr: bool = False) -> list[Token]:
     """Terms match across spaces and punctuation, the longest first, so letter-spacing and lost spaces do no harm."""
-    known = vocabulary()
-    pieces = _pieces(text)
+    if _PLAIN_NUMBER.fullmatch(text):
+        return [Token("code", 0, len(text))]
     tokens: list[Token] = []
     position = 0
-    while position < len(pieces):
-        piece = pieces[position]
-        position += 1
-        if piece.kind != "word":
-            tokens.append(piece)
+    while piece := _PIECE.search(text, position):
+        start, position = piece.span()
+        kind = piece.lastgroup or "word"
+        if kind == "code" and (glued := _glued_label(text, start)):
+            kind, position = "word", glued
+        if kind != "word":
+            tokens.append(Token(kind, start, position))
             continue
-        word = text[piece.start : piece.end]
-        key = joined = _key(word)
-        end = piece.end
-        for ahead, following in enumerate(pieces[position : position + LONGEST_TERM], start=position + 1):
-            if following.kind != "word" or joined not in known.prefixes:
-                break
-            if (more := text[following.start : following.end]) in CODES:
-                break
-            joined += _key(more)
-            if joined in known.concepts:
-                key, end, position = joined, following.end, ahead
-        concepts = known.concepts.get(key) or _meaning_of_unlisted(word, key, ocr)
-        if not concepts and tokens and tokens[-1][::2] == ("word", piece.start, None) and not tokens[-1].concepts:
-            tokens[-1] = Token("word", tokens[-1].start, end)  # unspaced characters that make one unknown word
+        key, concepts, language, may_go_on = _look_up(text[start:position], ocr)
+        if may_go_on and (longer := _longest_term(text, position, key)):
+            position, concepts, language = longer
+        if not concepts and tokens and (last := tokens[-1]).end == start and last.kind == "word" and not last.concepts:
+            last.end = position  # unspaced characters that make one unknown word
         else:
-            tokens.append(Token("word", piece.start, end, concepts, known.language.get(key)))
+            tokens.append(Token("word", start, position, concepts, language))
     return tokens
 
 
-def _pieces(text: str) -> list[Token]:
-    pieces = []
-    for match in _PIECE.finditer(text):
-        start, end = match.span()
-        if match.lastgroup == "code" and (glued := _GLUED_LABEL.match(text, start)):
-            key = glued[0].lower()
-            if (vocabulary().concepts.get(key) or compound(key) or UNKNOWN) & _LABELS_OF_CODES:
-                pieces.append(Token("word", start, glued.end()))
-                start = glued.end()
-        pieces.append(Token(match.lastgroup, start, end))  # type: ignore[arg-type]
-    return pieces
+@lru_cache(maxsize=32768)
+def _look_up(word: str, ocr: bool) -> tuple[str, Concepts, str | None, bool]:
+    """A word's key, meaning and language, and whether a longer term begins with it."""
+    known, key = vocabulary(), squeeze(word) or word
+    if word in _CURRENCY_WORDS and key not in known.concepts:
+        return key, FILLER, None, False
+    concepts = known.concepts.get(key) or compound(key) or (misread(key) if ocr else None) or UNKNOWN
+    return key, concepts, known.language.get(key), key in known.prefixes
 
 
-def _meaning_of_unlisted(word: str, key: str, ocr: bool) -> Concepts:
-    if word in _CURRENCY_WORDS:
-        return FILLER
-    return compound(key) or (misread(key) if ocr else None) or UNKNOWN
+def _longest_term(text: str, position: int, key: str) -> tuple[int, Concepts, str | None] | None:
+    known, found = vocabulary(), None
+    while key in known.prefixes and (piece := _PIECE.search(text, position)):
+        word, position = piece[0], piece.end()
+        if piece.lastgroup == "code" and (glued := _glued_label(text, piece.start())):
+            word, position = text[piece.start() : glued], glued
+        elif piece.lastgroup != "word" or word in CODES:
+            break
+        key += _look_up(word, False)[0]
+        if key in known.concepts:
+            found = position, known.concepts[key], known.language[key]
+    return found
+
+
+def _glued_label(text: str, start: int) -> int | None:
+    """Where the label ends in `VAT20%`. The letters of `INV20` are part of the code."""
+    glued = _GLUED_LABEL.match(text, start)
+    return glued.end() if glued and _look_up(glued[0], False)[1] & _LABELS_OF_CODES else None

@@ -7,6 +7,7 @@ from services.reading.page.labels import concepts
 from services.values.text import squeeze
 from services.values.vocabulary import Concepts
 
+_DIGIT = re.compile(r"\d")
 _STREET_ENDING = re.compile(
     r"(?:stra(?:ß|ss)e|str\b|straat|laan|weg|gasse|platz|allee|gatan|vägen|plein)\b|[市区町].*\d", re.I
 )
@@ -22,7 +23,7 @@ _MAILBOXES = concepts("gmail googlemail yahoo hotmail outlook icloud gmx web mai
 
 def is_address(text: str, found: Concepts) -> bool:
     """Whether a text, with the given concepts in it, is a line of a postal address."""
-    if not any(map(str.isdigit, text)):
+    if not _DIGIT.search(text):
         return False
     if "street" in found or _STREET_ENDING.search(text):
         return True

@@ -117,6 +117,7 @@ class _Page:
             "tax_id": "tax_id" in details,
             "letterhead": at_the_top,
             "large": first_page and phrase.size >= LARGE_TYPE * self.document.body_size and phrase.y0 < page.height / 3,
+            "bold": at_the_top and phrase.words[0].bold and phrase.size < LARGE_TYPE * self.document.body_size,
             "footer": _in_the_footer(phrase) and (name.legal or name.addressed or has_address),
             "window": has_address and not _in_the_footer(phrase) and self._under_a_sender_line(name),
             "one_of_two": self._is_one_of_two(name, block),

@@ -54,6 +54,14 @@ def names_in(phrase: Phrase) -> Iterator[Name]:
     if not phrase.unknown or len(text) > MAX_PHRASE_LENGTH:
         return
     forms = list(LEGAL_FORM.finditer(text))
+    if (
+        not forms
+        and ":" not in text
+        and len(phrase.words) > MAX_WORDS
+        and not phrase.concepts & _INTRODUCES
+        and not phrase.coded
+    ):
+        return  # a sentence
     intro = UNKNOWN
     for position, (start, end) in enumerate(_segments(text, forms)):
         tokens = [token for token in phrase.tokens if start <= token.start < end]
@@ -61,7 +69,7 @@ def names_in(phrase: Phrase) -> Iterator[Name]:
             intro = UNKNOWN.union(*(token.concepts or STRANGE for token in tokens if token.kind == "word")) or STRANGE
             continue
         form = next((form for form in forms if start <= form.start() < end), None)
-        if introducer := _introducer(text, tokens):
+        if phrase.concepts & _INTRODUCES and (introducer := _introducer(text, tokens)):
             intro, start = introducer.concepts, introducer.end
         leads = position == 0 or start <= 2
         if (form or intro or leads) and (name := _name(phrase, *_trimmed(text, start, end, form), form, intro)):
@@ -121,13 +129,15 @@ def _name(phrase: Phrase, start: int, end: int, form: re.Match[str] | None, intr
         return None
     tokens = [token for token in phrase.tokens if start <= token.start < end]
     found = UNKNOWN.union(*(token.concepts for token in tokens))
+    if not form and not _is_wordy(text, tokens, found):
+        return None
     addressed = phrase.coded and is_full_address(rest, phrase.concepts - found)
     if form:
         only_a_form = form.start() <= start and (form[0].isascii() or form.end() >= end)
         plausible = not only_a_form and not found & _OF_A_SENTENCE and (text[0] != "(" or form.start() == start)
     else:
-        a_place = is_address(text, found) if intro else is_address(phrase.text, phrase.concepts)
-        plausible = _is_wordy(text, tokens, found) and ((addressed and "street" not in found) or not a_place)
+        a_place = phrase.coded and (is_address(text, found) if intro else is_address(phrase.text, phrase.concepts))
+        plausible = (addressed and "street" not in found) or not a_place
     key = name_key(text) if plausible else ""
     return Name(phrase, start, end, key, bool(form), intro, addressed, bool(honorific)) if key else None
 

@@ -24,10 +24,11 @@ CLUES = {
     "registered_address": (2.0, -3.0),
     "letterhead": (1.5, 0.0),
     "legal": (1.25, 0.75),
-    "only_other": (1.25, 0.0),
+    "only_other": (1.75, 0.0),
     "large": (1.0, 0.0),
     "address": (1.0, 3.25),
     "contact": (1.0, -0.75),  # a phone, mail address or register entry in its block
+    "bold": (0.5, 0.0),  # in the letterhead
     "tax_id": (0.5, 0.0),
     "repeated": (0.5, 0.25),
     "one_of_two": (0.0, 0.0),
@@ -96,12 +97,12 @@ def _could_be_something_else(vendor: Entity, buyer_known: bool) -> bool:
 
 
 def _mark_the_only_other(entities: list[Entity]) -> None:
-    """Once the buyer is known, the one other party with an address or a legal form is the vendor."""
+    """Once the buyer is known, the one other party with an address, a legal form or the letterhead is the vendor."""
+    possible = [entity for _, entity in _ranked(entities, VENDOR)]
     parties = [
-        entity
-        for _, entity in _ranked(entities, VENDOR)
-        if entity.clues.keys() & {"address", "sender_line", "legal", "seller", "bare_from"}
+        each for each in possible if each.clues.keys() & {"address", "sender_line", "legal", "seller", "bare_from"}
     ]
+    parties = parties or [each for each in possible if "letterhead" in each.clues]
     if len(parties) == 1:
         parties[0].clues["only_other"] = parties[0].names[0]
 

@@ -6,10 +6,12 @@ from itertools import islice
 
 from services.reading.page.candidates import HIGHEST, joint_certainty
 from services.reading.page.document import Document
+from services.reading.page.spans import Amount
 from services.reading.totals.figures import Figure, TaxRow, figures_of
 from services.reading.totals.proofs import MAX_FIGURES, RESTATED, TAX_INCLUDED, ZERO, Ledger, Proof
 
 RIVAL_COST = 0.4
+MAX_COLUMN = 30
 SUSPECT = 0.7
 LARGER_AMOUNT_COST = 0.15
 SECTION_TOTAL = 0.25
@@ -70,15 +72,16 @@ def _arrears(document: Document) -> set[Decimal]:
     return {balance - payment for balance in islice(old, MAX_FIGURES) for payment in islice(paid, MAX_FIGURES)}
 
 
-def _sums_its_column(total: Figure, document: Document) -> bool:
-    """Whether the amounts straight above the total add up to it, whatever they are called."""
-    line, running = total.amount.line, ZERO
+def column_above(figure: Figure, document: Document) -> list[Amount]:
+    """The amounts straight above a figure that add up to it, whatever they are called. Empty if none do."""
+    line, column, running = figure.amount.line, [], ZERO
     above = (document.money_on(other) for other in reversed(line.siblings[: line.index]))
-    for count, amounts in enumerate(islice(filter(None, above), MAX_FIGURES), start=1):
+    for amounts in islice(filter(None, above), MAX_COLUMN):
+        column.append(amounts[-1])
         running += amounts[-1].value
-        if running == total.amount.value and count > 1:
-            return True
-    return False
+        if running == figure.amount.value:
+            return column[::-1]
+    return []
 
 
 def _try(total: Figure, totals: list[Figure], ledger: Ledger, rows: list[TaxRow], printed: set[Decimal]) -> Solution:
@@ -136,7 +139,7 @@ def _confidence(solution: Solution, document: Document) -> float:
     mentions = [each.amount for each in solution.ledger.figures if each.value == total.value]
     if strength >= TAX_INCLUDED:
         confidence = 0.72 + 0.27 * weight + 0.1 * (strength > TAX_INCLUDED)
-    elif strength >= RESTATED or _sums_its_column(total, document):
+    elif strength >= RESTATED or len(column_above(total, document)) > 1:
         # With no tax to add, a net total that nothing follows is the total.
         final = "net" in total.roles and not solution.ledger.taxed and total is solution.ledger.figures[-1]
         confidence = 0.62 + 0.35 * max(weight, 0.6 * final)
