@@ -55,10 +55,10 @@ class _Batch:
         try:
             async with self._door:
                 submitted = await intake.submit(self._backend, self._caller, filename, read_file(file))
+            first, *children = await self.family(submitted.document_id, submitted.thread)
         except DocagentError as error:
             status = "refused" if isinstance(error, Refused) else "failed"
             return [Record(filename=filename, status=status, error=Problem.of(error))]
-        first, *children = await self.family(submitted.document_id, submitted.thread)
         return [first.model_copy(update={"filename": filename}), *children]  # the bytes may be known by another name
 
     async def family(self, document_id: UUID, thread: UUID | None = None) -> list[Record]:

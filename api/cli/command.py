@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import gc
 import getpass
 import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 
 Params = ParamSpec("Params")
 
+YOUNG_OBJECTS = 20_000
+"""Between garbage collections. At Python's 700, they take a good part of both start-up and a run."""
+
 Workspace = Annotated[str, typer.Option(help="The workspace to act in.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one value a line.")]
 AsRole = Annotated[Literal["submitter", "reviewer", "admin"], typer.Option(help="The role to act with.")]
@@ -30,6 +34,8 @@ ThreadId = Annotated[str, typer.Argument(metavar="THREAD_ID")]
 def command(body: Callable[Params, Coroutine[Any, Any, None]]) -> Callable[Params, None]:
     @functools.wraps(body)
     def run(*args: Params.args, **kwargs: Params.kwargs) -> None:
+        gc.set_threshold(YOUNG_OBJECTS)
+        import psycopg
         import uvloop
         from pydantic import ValidationError
 
@@ -39,6 +45,8 @@ def command(body: Callable[Params, Coroutine[Any, Any, None]]) -> Callable[Param
             sys.exit(f"Error: {error.message} [{error.code}]")
         except ValidationError as error:
             sys.exit(f"Error: {error.title}: {describe(error.errors())}")
+        except psycopg.OperationalError:
+            sys.exit("Error: Postgres does not answer. Run the command again once it does. [database_away]")
         except BrokenPipeError:
             raise
         except OSError as error:

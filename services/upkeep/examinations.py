@@ -11,13 +11,14 @@ from pydantic import BaseModel
 from services import formats
 from services.backend import POOL_SIZE, Backend
 from services.db.binaries import OLDEST_MAJOR
+from services.db.queue import RETRY_CONCURRENCY
 from services.runs.recovery import SILENCE_SECONDS
 
 Level = Literal["ok", "warning", "fault"]
 Findings = AsyncIterator[tuple[Level, str]]
 
 LOW_SPACE_BYTES = 1024**3
-LISTENERS = 3
+LISTENERS = 4
 PROBE = b"Invoice 1\nTotal 1.00\n"
 
 
@@ -47,7 +48,7 @@ async def database(backend: Backend) -> Findings:
         yield "fault", f"Its encoding is {setting['server_encoding']}. Create the database with ENCODING 'UTF8'."
     if "off" in (setting["fsync"], setting["synchronous_commit"]):
         yield "warning", "A crash can lose acknowledged uploads. Turn fsync and synchronous_commit on."
-    needed = POOL_SIZE + LISTENERS + backend.settings.concurrency + backend.settings.ocr_concurrency
+    needed = POOL_SIZE + LISTENERS + RETRY_CONCURRENCY + backend.settings.concurrency + backend.settings.ocr_concurrency
     if int(setting["max_connections"]) < 2 * needed:
         allowed = f"max_connections is {setting['max_connections']}, and each process may use {needed}."
         yield "warning", f"{allowed} Raise it, or lower DOCAGENT_CONCURRENCY."
@@ -104,6 +105,13 @@ async def queue(backend: Backend) -> Findings:
         yield "warning", f"Notifications that could not be sent: {row['unsent']}. Check their addresses in the policy."
 
 
+async def outside(backend: Backend) -> Findings:
+    """Says where documents go. It calls none of these, since a call may cost money or be taken for a bill."""
+    rows = await backend.db.all("SELECT name FROM workspaces WHERE policy #>> '{erp,url}' IS NOT NULL ORDER BY name")
+    erp = f"An ERP is set for: {', '.join(row['name'] for row in rows)}." if rows else "No ERP is set."
+    yield "ok", f"{'A' if backend.settings.has_model else 'No'} model is set. {erp}"
+
+
 def _load_ocr() -> None:
     from services.ocr import models
 
@@ -117,4 +125,5 @@ EXAMINATIONS: dict[str, Callable[[Backend], Findings]] = {
     "Readers": readers,
     "OCR": ocr,
     "Queue": queue,
+    "Outside systems": outside,
 }

@@ -77,6 +77,20 @@ async def test_a_pruned_thread_can_be_reopened_and_is_then_spared(
     assert (await decide(reopened, total="119.00")).status == "completed"
 
 
+def test_a_pruned_thread_still_answers_with_its_record(server, submitter):
+    record = submitter.upload(invoice_pdf(), thread_id="old")
+    server.installation.sql(
+        """UPDATE runs SET updated_at = now() - interval '8 days'
+           WHERE thread = (SELECT thread FROM documents WHERE id = %s)""",
+        record["document_id"],
+    )
+
+    assert server.installation.cli("prune", "--days", 7).stdout == "Threads pruned: 1.\n"
+
+    assert submitter.sdk.threads.get_history("old") == []
+    assert submitter.sdk.threads.get("old")["values"]["analysis"] == record["analysis"]
+
+
 async def test_a_thread_that_a_worker_holds_is_left_for_later(engine, process, prune_after):
     done = await process(invoice_pdf())
 
