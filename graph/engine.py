@@ -1,5 +1,6 @@
 """What a process needs to run graphs: the backend, the session to the MCP server, and the assistants."""
 
+import gc
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -68,6 +69,7 @@ async def open_engine(settings: Settings) -> AsyncIterator[Engine]:
         new_pool(backend.database_url, most_runs) as run_connections,
         OutsideServers() as servers,
     ):
+        gc.freeze()  # the libraries' objects live for good: spare each collection the walk through them
         yield Engine(backend, tools, run_connections, assistants, servers)
 
 

@@ -73,8 +73,7 @@ class Gateway:
         behalf = OnBehalf(step_id=step.id, reason=step.reason, **vars(self.caller))
         try:
             async with asyncio.timeout(seconds):
-                message = await self.session.invoke(step.tool, step.input, {META_KEY: behalf.model_dump(mode="json")})
+                answer = await self.session.invoke(step.tool, step.input, {META_KEY: behalf.model_dump(mode="json")})
         except TimeoutError:
             raise Unavailable("tool_timeout", f"It did not answer within {seconds:g} seconds.") from None
-        result: dict[str, Any] = message.artifact["structured_content"]
-        return result
+        return answer.structured

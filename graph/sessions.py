@@ -5,12 +5,11 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from contextvars import Context, ContextVar
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import anyio
 import structlog
-from langchain_core.messages import ToolCall, ToolMessage
-from langchain_core.tools import BaseTool
+from langchain_core.tools import BaseTool, StructuredTool
 from langchain_mcp_adapters.interceptors import MCPToolCallRequest, MCPToolCallResult
 from langchain_mcp_adapters.sessions import Connection, create_session
 from langchain_mcp_adapters.tools import load_mcp_tools
@@ -33,6 +32,11 @@ async def connect_remote(connection: Connection) -> AsyncIterator[ClientSession]
     async with create_session(connection) as session:
         await session.initialize()
         yield session
+
+
+class ToolAnswer(NamedTuple):
+    text: str
+    structured: dict[str, Any]
 
 
 @dataclass
@@ -73,15 +77,14 @@ class ToolSession:
             raise self._away()
         return link.tools
 
-    async def invoke(self, name: str, arguments: dict[str, Any], meta: dict[str, Any]) -> ToolMessage:
+    async def invoke(self, name: str, arguments: dict[str, Any], meta: dict[str, Any]) -> ToolAnswer:
         """Raises the tool's error, or Away if the session breaks."""
         tool, link = (await self.tools())[name], self._link
         _sending.set((arguments, meta))
         with anyio.CancelScope() as call:
             link.calls.add(call)
             try:
-                message: ToolMessage = await tool.ainvoke(ToolCall(type="tool_call", id=name, name=name, args={}))
-                return message
+                return await _call(tool)
             except (anyio.BrokenResourceError, anyio.ClosedResourceError):
                 self._drop(link)
             except McpError as error:
@@ -113,6 +116,14 @@ class ToolSession:
 
     def _away(self) -> Away:
         return Away("tools_away", f"The MCP server {self.name} does not answer. Check its address and key.")
+
+
+async def _call(tool: BaseTool) -> ToolAnswer:
+    """Awaits the adapter's own function. `ainvoke` would double the cost, with callbacks and reflection."""
+    assert isinstance(tool, StructuredTool) and tool.coroutine
+    blocks, artifact = await tool.coroutine()
+    text = "".join(block["text"] for block in blocks if block["type"] == "text")
+    return ToolAnswer(text, artifact["structured_content"] if artifact else {})
 
 
 @dataclass

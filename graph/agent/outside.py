@@ -25,7 +25,7 @@ class OutsideGateway(Gateway):
         seconds = self.backend.settings.tool_seconds
         try:
             async with asyncio.timeout(seconds):
-                message = await self.session.invoke(self.allowed[step.tool], step.input, {})
+                answer = await self.session.invoke(self.allowed[step.tool], step.input, {})
         except TimeoutError:
             raise _unanswered(f"within {seconds:g} seconds") from None
         except asyncio.CancelledError:
@@ -35,7 +35,7 @@ class OutsideGateway(Gateway):
             raise DocagentError("tool_error", error.message[:LONGEST_ERROR].replace("\0", "")) from error
         except (ValueError, KeyError, NotImplementedError) as error:
             raise DocagentError("tool_error", "The server's answer is of a kind that we cannot read.") from error
-        result = {"result": message.text or (message.artifact or {}).get("structured_content")}
+        result = {"result": answer.text or answer.structured}
         await step.record(self.backend.db, output={"characters": len(str(result["result"] or ""))})
         return result
 

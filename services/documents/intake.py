@@ -57,7 +57,7 @@ async def submit(
         async with backend.db.transaction() as transaction:
             row = _Row(new_id, caller.workspace, digest, filename, len(data), parent_id, media_type)
             document_id = await _insert(transaction, row)
-            document = await store.lock(transaction, caller, document_id)
+            document = await store.load(transaction, caller, document_id)  # which the insert has locked
             thread = document.thread
             if start and (thread is None or thread_id not in (None, document.thread_id)):
                 thread = (await control.bind(backend, transaction, caller, document, thread_id)).thread
