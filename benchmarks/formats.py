@@ -30,8 +30,7 @@ def extraction_ms(data: bytes, repeats: int = 1) -> float:
 
 def repeated(pdf: bytes, pages: int) -> bytes:
     document = pymupdf.open(stream=pdf)
-    for _ in range(pages - 1):
-        document.copy_page(0)
+    document.select([0] * pages)
     return bytes(document.tobytes())
 
 

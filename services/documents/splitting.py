@@ -92,8 +92,8 @@ def cut_into(
         return None
     ranges = [range(*ends) for ends in pairwise([*first_pages, len(content.pages) + 1])]
     pieces = (
-        Attachment(_name(whole.filename, media_type, numbers), formats.select_pages(whole.data, media_type, numbers))
-        for numbers in ranges
+        Attachment(_name(whole.filename, media_type, numbers), data)
+        for numbers, data in zip(ranges, formats.select_pages(whole.data, media_type, ranges), strict=True)
     )
     read = {page.number: page for page in map(jobs.unpack_page, packed.ocr_pages)}
     return Cut(spool.write(path, pieces), [_renumbered(read, numbers) for numbers in ranges])

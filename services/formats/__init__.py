@@ -53,11 +53,10 @@ def render(data: bytes, media_type: str, page_number: int, longest_side: int) ->
     return picture
 
 
-def select_pages(data: bytes, media_type: str, numbers: Sequence[int]) -> bytes:
-    """A PDF or TIFF of just these pages. The same input always gives the same bytes."""
+def select_pages(data: bytes, media_type: str, groups: Sequence[Sequence[int]]) -> Iterator[bytes]:
+    """A PDF or TIFF for each group of page numbers. The same input always gives the same bytes."""
     with unreadable_as_refusal():
-        selection: bytes = _module(media_type, "select_pages").select_pages(data, numbers)
-    return selection
+        yield from _module(media_type, "select_pages").select_pages(data, groups)
 
 
 def _module(media_type: str, ability: str = "check") -> ModuleType:

@@ -1,7 +1,7 @@
 """PNG, JPEG, WebP, HEIC and TIFF. Every page needs OCR."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from PIL import ExifTags, Image, ImageOps
 
@@ -45,7 +45,8 @@ def extract(data: bytes) -> Content:
 
 
 def render(data: bytes, page_number: int, longest_side: int) -> Image.Image:
-    image = _open_page(data, page_number)
+    image = _open(data)
+    _seek_page(image, _page_frames(image), page_number)
     stretch = _stretch(image)
     shrink = max(1.0, max(image.size) / longest_side)
     image.draft(None, (max(1, round(image.width / shrink)), max(1, round(image.height / shrink))))
@@ -57,11 +58,14 @@ def render(data: bytes, page_number: int, longest_side: int) -> Image.Image:
     return picture if picture.mode == "RGB" else picture.convert("RGB")
 
 
-def select_pages(data: bytes, numbers: Sequence[int]) -> bytes:
-    first, *others = (_upright_copy(_open_page(data, number)) for number in numbers)
-    selection = io.BytesIO()
-    first.save(selection, "TIFF", save_all=True, append_images=others, compression="tiff_adobe_deflate")
-    return selection.getvalue()
+def select_pages(data: bytes, groups: Sequence[Sequence[int]]) -> Iterator[bytes]:
+    image = _open(data)
+    frames = _page_frames(image)
+    for numbers in groups:
+        first, *others = (_upright_copy(_seek_page(image, frames, number)) for number in numbers)
+        selection = io.BytesIO()
+        first.save(selection, "TIFF", save_all=True, append_images=others, compression="tiff_adobe_deflate")
+        yield selection.getvalue()
 
 
 def _open(data: bytes, filename: str = SOME_FILE) -> Image.Image:
@@ -75,9 +79,7 @@ def _open(data: bytes, filename: str = SOME_FILE) -> Image.Image:
         raise _too_many_pixels(filename) from None
 
 
-def _open_page(data: bytes, number: int) -> Image.Image:
-    image = _open(data)
-    frames = _page_frames(image)
+def _seek_page(image: Image.Image, frames: list[int], number: int) -> Image.Image:
     check_page_number(number, len(frames))
     image.seek(frames[number - 1])
     return image

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import pymupdf
@@ -50,13 +50,15 @@ def render(data: bytes, page_number: int, longest_side: int) -> Image:
         return Image.frombytes("RGB", (pixmap.width, pixmap.height), pixmap.samples)
 
 
-def select_pages(data: bytes, numbers: Sequence[int]) -> bytes:
-    with _open(data) as document, pymupdf.open() as selection:
+def select_pages(data: bytes, groups: Sequence[Sequence[int]]) -> Iterator[bytes]:
+    with _open(data) as document:
         document.bake()  # filled form fields become page content, which survives the copy
-        for number in numbers:
-            check_page_number(number, document.page_count)
-            selection.insert_pdf(document, from_page=number - 1, to_page=number - 1, final=False)
-        return bytes(selection.tobytes(garbage=3, deflate=True, no_new_id=True))
+        for numbers in groups:
+            with pymupdf.open() as selection:
+                for number in numbers:
+                    check_page_number(number, document.page_count)
+                    selection.insert_pdf(document, from_page=number - 1, to_page=number - 1, final=False)
+                yield bytes(selection.tobytes(garbage=3, deflate=True, no_new_id=True))
 
 
 def _open(data: bytes) -> pymupdf.Document:

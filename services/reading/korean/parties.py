@@ -1,7 +1,7 @@
 """Vendor (공급자) and buyer (공급받는자). Both have the same labels, under a heading that often runs down the side."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from services.domain.analysis import FieldValue
@@ -12,6 +12,7 @@ from services.reading.korean.mentions import (
     GUESSED,
     HEADED,
     PLACED,
+    PROMINENT,
     SIDES,
     Mention,
     Side,
@@ -24,7 +25,10 @@ from services.values.identifiers import same_tax_id, tax_id_is_valid
 from services.values.names import name_key
 
 STACKED = "공급받는자"
-SAFE_LEAD = 1.3
+MOST_MENTIONS = 40
+FARTHEST = 14
+SAFE_LEAD = 0.9
+"""How much nearer than any other, in type sizes, a heading must be to leave no doubt."""
 
 
 class Heading(NamedTuple):
@@ -37,30 +41,39 @@ class Heading(NamedTuple):
 
 def read_parties(form: Form, table: Table, company: Company, kind: str) -> dict[str, FieldValue]:
     """`kind` is the role of the document's title."""
-    headings = [*_written_headings(form), *_stacked_headings(form)]
+    found = list(islice(labelled_names(form), MOST_MENTIONS))
+    headings = [*_written_headings(form, found), *_stacked_headings(form)]
     own = {name_key(name) for name in company.names}
-    names = [
-        each._replace(side=each.side or ("buyer" if name_key(each.value) in own else None))
-        for each in labelled_names(form)
-    ]
-    names = _place(names, headings, kind)
+    sides: dict[str, Side] = dict.fromkeys(own, "buyer")
+    sides |= {name_key(name.value): name.side for name in found if name.side}
+    names = _place([each._replace(side=each.side or sides.get(name_key(each.value))) for each in found], headings, kind)
     if not any(name.side == "vendor" for name in names):
         taken = own | {name_key(name.value) for name in names}
         names += [each for each in unlabelled_vendors(form, table, kind) if name_key(each.value) not in taken]
-    ids = [
-        each._replace(side="buyer")
-        if any(same_tax_id(each.value, number) for number in company.tax_ids) and not headings
-        else each
-        for each in tax_ids(form)
-    ]
+    ids = _place_tax_ids(list(islice(tax_ids(form), MOST_MENTIONS)), names, headings, company, kind)
     fields = {}
-    for suffix, mentions in (("name", names), ("tax_id", _place(ids, headings, kind))):
+    for suffix, mentions in (("name", names), ("tax_id", ids)):
         for side in ("vendor", "buyer"):
             if best := decide(
                 [Candidate(each.value, each.piece.span, each.score) for each in mentions if each.side == side]
             ):
                 fields[f"{side}_{suffix}"] = _checked(best, mentions) if suffix == "tax_id" else best
     return fields
+
+
+def _place_tax_ids(
+    ids: list[Mention], names: list[Mention], headings: list[Heading], company: Company, kind: str
+) -> list[Mention]:
+    """A party's name serves as a heading too. A till roll has only the shop's number."""
+    anchors = [
+        Heading(name.side, name.piece.line.page.number, name.piece.x0, name.piece.y, name.piece.y)
+        for name in names
+        if name.side and name.score >= PROMINENT and kind != "receipt"
+    ]
+    if not headings:
+        ours = [each for each in ids if any(same_tax_id(each.value, number) for number in company.tax_ids)]
+        ids = [each._replace(side="buyer") if each in ours else each for each in ids]
+    return _place(ids, headings + anchors, kind)
 
 
 def _checked(number: FieldValue, mentions: list[Mention]) -> FieldValue:
@@ -71,9 +84,11 @@ def _checked(number: FieldValue, mentions: list[Mention]) -> FieldValue:
     return number
 
 
-def _written_headings(form: Form) -> Iterator[Heading]:
-    for label in form.labels("seller", "buyer", "third_party"):
-        if label.plain or form.scanned:
+def _written_headings(form: Form, names: list[Mention]) -> Iterator[Heading]:
+    """`수신: …` has named its party, and is no heading for the box beside it."""
+    named = {name.piece.span.phrase for name in names if name.side}
+    for label in form.labels("seller", "buyer", "third_party")[:MOST_MENTIONS]:
+        if (label.plain or form.scanned) and not any(piece.span.phrase in named for piece in form.beside(label)[:1]):
             yield Heading(SIDES[label.role], label.line.page.number, label.x0, label.y, label.y)
 
 
@@ -124,8 +139,10 @@ def _place(mentions: list[Mention], headings: list[Heading], kind: str) -> list[
             )
             continue
         nearest, side = ranked[0]
-        clear = all(distance > SAFE_LEAD * nearest for distance, other in ranked if other != side)
-        placed.append(each._replace(side=side, score=HEADED if clear else GUESSED))
+        clear = all(distance > nearest + SAFE_LEAD * each.piece.size for distance, other in ranked if other != side)
+        placed.append(
+            each._replace(side=side, score=HEADED if clear and nearest < FARTHEST * each.piece.size else GUESSED)
+        )
     return placed
 
 

@@ -42,7 +42,10 @@ def read_sums(form: Form, table: Table, *, is_slip: bool) -> Sums:
     sums.fields["total"] = _total(total, splits[total], rivals, figures, sums.sign)
     sums.fields |= _parts(total, split, splits[total] is not None, figures, sums.sign)
     goals = {total, total - sum(figures.values("tax")[:1]), *([split.net.value + split.exempt] if split else [])}
-    sums.lines_agree = table.amount in goals
+    lines_total = next((each for each in figures.by_role["sum"] if each.value == table.amount not in goals), None)
+    if lines_total and table.rows and not rivals:  # the lines before a discount
+        sums.fields["lines_total"] = _field(lines_total, sums.sign, PROVEN)
+    sums.lines_agree = table.amount in goals or "lines_total" in sums.fields
     return sums
 
 

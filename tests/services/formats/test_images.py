@@ -49,6 +49,6 @@ def test_a_fax_gets_square_pixels():
 def test_a_tiff_has_pages_that_can_be_split_off():
     first, *others = (Image.new("L", (20, 30), level) for level in (10, 20, 30))
     batch = saved(first, "TIFF", save_all=True, append_images=others)
-    part = formats.select_pages(batch, TIFF, [2, 3])
-    assert part == formats.select_pages(batch, TIFF, [2, 3])
+    _, part = formats.select_pages(batch, TIFF, [[1], [2, 3]])
+    assert [part] == list(formats.select_pages(batch, TIFF, [[2, 3]]))
     assert [rendered(part, page.number).getpixel((0, 0))[0] for page in formats.extract(part, TIFF).pages] == [20, 30]

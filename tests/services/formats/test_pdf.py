@@ -101,7 +101,7 @@ def test_filled_fields_and_visible_notes_count():
     canvas.page.add_freetext_annot((50, 90, 200, 120), "Secret").set_flags(pymupdf.PDF_ANNOT_IS_HIDDEN)
     data = canvas.document.tobytes()
     assert sorted(texts(page_of(data).words)) == ["119.00", "Paid"]
-    assert "119.00" in texts(page_of(formats.select_pages(data, PDF, [1])).words)
+    assert "119.00" in texts(page_of(*formats.select_pages(data, PDF, [[1]])).words)
 
 
 @pytest.mark.parametrize(("drawn", "rotate"), [(90, 90), (90, 0), (180, 0), (270, 0)])
@@ -174,8 +174,8 @@ def test_hard_words_are_not_garbled(text):
 
 def test_selected_pages_are_always_the_same_bytes():
     batch = merge(INVOICE, invoice_pdf(number="INV-2042"))
-    second = formats.select_pages(batch, PDF, [2])
-    assert second == formats.select_pages(batch, PDF, [2])
+    _, second = formats.select_pages(batch, PDF, [[1], [2]])
+    assert [second] == list(formats.select_pages(batch, PDF, [[2]]))
     assert ["INV-2042" in texts(page.words) for page in formats.extract(second, PDF).pages] == [True]
 
 

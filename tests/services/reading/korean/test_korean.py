@@ -132,6 +132,18 @@ def test_arrears_are_due_but_no_part_of_the_total():
     assert result.pick(["total", "amount_due"]) == {"total": "693000", "amount_due": "803000"}
 
 
+def test_a_discount_and_a_deposit_leave_lines_and_total_standing():
+    sums = [("소계", 630000), ("할인", -30000), ("공급가액", 600000), ("부가세", 60000), ("합계", 660000)]
+    result = Reading(xlsx_file(bill(*sums, ("계약금", 200000), ("청구금액", 460000))))
+    assert result.pick(["total", "amount_due"]) == {"total": "660000", "amount_due": "460000"}
+    assert (result.items, result.reasons) == (ITEMS, [])
+
+
+def test_a_number_beside_the_signature_is_the_vendors():
+    rows = [["청구서"], ["고객명", BUYER], ["합계금액", 693000], [VENDOR, f"사업자등록번호 {VENDOR_ID}"]]
+    assert Reading(xlsx_file(rows)).pick(PARTIES) == {**PARTIES, "buyer_tax_id": None}
+
+
 def test_a_bill_gives_its_due_date_and_account():
     head = [["납부기한", "2026년 4월 10일"], ["입금계좌", f"새봄은행 301-0482-7715-61 (예금주: {VENDOR})"]]
     result = Reading(csv_file(bill(("합계금액", "630,000"), head=head), encoding="cp949"))
@@ -168,6 +180,26 @@ def test_a_name_is_whole_when_it_wraps_or_holds_a_word_like_a_label():
     canvas.text(150, 94, "주식회사 가온누리").text(150, 106, "정보통신").text(40, 200, "합계금액 693,000")
     assert Reading(canvas.pdf()).values["vendor_name"] == "주식회사 가온누리 정보통신"
     assert Reading(tax_invoice_pdf(vendor="새봄 카드 주식회사")).values["vendor_name"] == "새봄 카드 주식회사"
+
+
+@pytest.mark.parametrize("addressee", [f"수신: {BUYER} 귀하", f"{BUYER} 귀중", f"거래처: {BUYER}"])
+@pytest.mark.parametrize("number_first", [True, False])
+def test_a_box_without_a_heading_is_the_vendors_when_the_buyer_is_addressed(addressee, number_first):
+    canvas = Canvas().text(297, 50, "청 구 서", size=18, align="centre").text(40, 95, addressee)
+    first, second = [[(90, "상호"), (160, VENDOR)], [(90, "사업자등록번호"), (160, VENDOR_ID)]][
+        :: -1 if number_first else 1
+    ]
+    cells(canvas, cells(canvas, 80, first, x=310), second, x=310)
+    result = Reading(canvas.text(40, 200, "합계금액 693,000").pdf())
+    assert result.pick(PARTIES) == {**PARTIES, "buyer_tax_id": None}
+    assert ("low_confidence", "vendor_name") not in result.reasons
+
+
+@pytest.mark.parametrize("one_row_each", [True, False])
+def test_a_number_belongs_to_the_party_named_before_it(one_row_each):
+    pairs = [["공급자", VENDOR], ["사업자번호", VENDOR_ID], ["공급받는자", BUYER], ["사업자번호", BUYER_ID]]
+    rows = [pairs[0] + pairs[1], pairs[2] + pairs[3]] if one_row_each else pairs
+    assert Reading(xlsx_file([["청구서"], *rows, ["합계금액", 693000]])).pick(PARTIES) == PARTIES
 
 
 def test_parties_without_headings_are_told_apart_only_by_the_own_company():
