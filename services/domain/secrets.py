@@ -4,6 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import PlainSerializer, SecretStr, SerializationInfo
 
+from services.errors import Invalid
+
 MASK = "**********"
 
 
@@ -20,6 +22,12 @@ Secret = Annotated[SecretStr, PlainSerializer(_serialise, when_used="json")]
 
 def unmask(given: Any, stored: Any) -> Any:
     """Put stored secrets back where a policy that was read, edited and sent again has only their masks."""
-    if isinstance(given, dict) and isinstance(stored, dict):
-        return {key: unmask(value, stored.get(key)) for key, value in given.items()}
+    if isinstance(given, dict):
+        return {
+            key: unmask(value, stored.get(key) if isinstance(stored, dict) else None) for key, value in given.items()
+        }
+    if given == MASK and stored is None:
+        raise Invalid(
+            "invalid_policy", f"{MASK} stands for a stored secret, but there is none. Give the secret itself."
+        )
     return stored if given == MASK else given

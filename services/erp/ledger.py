@@ -104,8 +104,8 @@ async def note_refusal(db: Queries, entry: Entry, message: str) -> None:
 
 
 async def note_bill(db: Queries, entry: Entry, reference: str | None, remark: str | None, fingerprint: bytes) -> None:
-    """Asks for no lease: the bill exists even if its run was cancelled meanwhile."""
-    await db.execute(
+    """Asks for no lease: the bill exists even if its run was cancelled meanwhile. A latecomer may add a remark."""
+    first = await db.execute(
         f"""UPDATE registrations r
             SET registered_at = now(), reference = %(reference)s, remark = %(remark)s,
                 fingerprint = CASE WHEN tries = 0 THEN %(now)s ELSE fingerprint END,
@@ -116,6 +116,9 @@ async def note_bill(db: Queries, entry: Entry, reference: str | None, remark: st
         remark=remark,
         now=fingerprint,
     )
+    if remark and not first:
+        query = f"UPDATE registrations r SET remark = %(remark)s WHERE {_THIS}"
+        await db.execute(query, origin=entry.origin, remark=remark)
 
 
 async def note_values(db: Queries, entry: Entry, fingerprint: bytes) -> None:

@@ -5,6 +5,7 @@ from services.documents.splitting import split_by_hand
 from services.errors import Conflict, Invalid
 from services.runs.steps import steps_of_document
 from tests.documents import Invoice, invoice_pdf, merge, scan
+from tests.outside.manual import examples
 from tests.outside.office import codes
 
 ROWS_FOR_PAGES = {1: 2, 2: 30, 3: 64}
@@ -89,5 +90,6 @@ def test_a_reviewer_splits_over_http_and_on_the_command_line(server, submitter, 
     path, body = f"/documents/{first['document_id']}/split", {"first_pages": [2]}
 
     assert [user.http.post(path, json=body).status_code for user in (submitter, reviewer, reviewer)] == [403, 200, 409]
-    records = server.installation.cli_json("review", "split", second["thread_id"], 2, "--workspace", workspace)
+    command = [word.replace("THREAD_ID", second["thread_id"]) for word in examples("intake.md", "review")[0]]
+    records = server.installation.cli_json(*command, "--workspace", workspace)
     assert [record["analysis"]["document_type"] for record in records] == ["bundle", "invoice", "invoice"]

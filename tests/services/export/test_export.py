@@ -13,6 +13,7 @@ from services.errors import Conflict, NotFound
 from services.export import selection, workbook
 from services.export.selection import Wanted, open_export
 from tests.documents import invoice_pdf
+from tests.outside.manual import examples
 
 FORMULA = '=HYPERLINK("x")'
 
@@ -112,7 +113,7 @@ def test_a_credit_notes_lines_have_one_sign_however_they_are_printed(printed):
     assert [Decimal(value) for value in (line.quantity, line.unit_price, line.amount)] == [2, 5, 10]
 
 
-def test_the_route_and_the_command_share_what_is_new(server, submitter, reviewer, workspace, tmp_path):
+def test_the_route_and_the_command_share_what_is_new(server, submitter, reviewer, workspace):
     submitter.upload(invoice_pdf())
     assert numbers(submitter.http.get("/export").content) == ["INV-2041"]
     assert numbers(server.user("admin", f"{workspace}-other").http.get("/export").content) == []
@@ -122,8 +123,10 @@ def test_the_route_and_the_command_share_what_is_new(server, submitter, reviewer
     answer = reviewer.http.post("/export?new=true&format=jsonl")
     assert (answer.headers["x-export-batch"], answer.json()["total"]) == ("1", "119.00")
     submitter.upload(invoice_pdf(number="INV-2042"))
-    command = ("export", tmp_path / "new.csv", "--new", "--workspace", workspace)
+    installation = server.installation
+    march, new = ([*command, "--workspace", workspace] for command in examples("export.md"))
 
-    assert "1 document as batch 2" in server.installation.cli(*command).stderr
-    assert "file_exists" in server.installation.cli(*command, code=1).stderr
-    assert numbers((tmp_path / "new.csv").read_bytes()) == ["INV-2042"]
+    assert "2 documents." in installation.cli(*march).stderr
+    assert "1 document as batch 2" in installation.cli(*new).stderr
+    assert "file_exists" in installation.cli(*new, code=1).stderr
+    assert numbers((installation.home / "new.csv").read_bytes()) == ["INV-2042"]

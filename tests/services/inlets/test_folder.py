@@ -5,6 +5,7 @@ from services.inlets.folder import Folder
 from services.upkeep import deletion
 from tests.documents import invoice_pdf
 from tests.installation import eventually
+from tests.outside.manual import examples
 
 QUIET = 5
 
@@ -82,9 +83,11 @@ async def test_a_folder_that_stays_away_is_reported(watch, inbox, tmp_path):
     assert [record.error.code for record in await inbox()] == ["folder_away"]
 
 
-def test_the_command_reads_what_arrives(installation, tmp_path):
-    with installation.start("watch", tmp_path, "--quiet", 0, "--every", 0.1, ready="is watching") as watching:
-        (tmp_path / "a.pdf").write_bytes(invoice_pdf())
+def test_the_command_reads_what_arrives(installation):
+    [command], scans = examples("intake.md", "watch scans"), installation.home / "scans"
+    scans.mkdir()
+    with installation.start(*command, "--quiet", 0, "--every", 0.1, ready="is watching") as watching:
+        (scans / "a.pdf").write_bytes(invoice_pdf())
         eventually(lambda: installation.sql("SELECT 1 FROM documents WHERE status = 'completed'"))
 
     assert watching.process.returncode == 0

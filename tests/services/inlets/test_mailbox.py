@@ -20,6 +20,7 @@ from services.inlets.inlet import InletAway
 from services.inlets.mailbox import Mailbox
 from tests.documents import invoice_pdf
 from tests.installation import eventually
+from tests.outside.manual import examples
 
 HOST, USER, PASSWORD = "127.0.0.1", "books@example.com", 'pass "word'
 
@@ -182,9 +183,11 @@ def test_no_password_is_sent_to_another_machine_in_the_clear(account, monkeypatc
 
 
 def test_the_command_reads_a_mailbox(installation, url, account, post):
-    post.append(account.folder, mail("March", invoice_pdf()))
+    post.append(account.folder, mail("March", invoice_pdf()), msg_time=datetime(2026, 3, 18))
+    [[_, example, *options]] = examples("intake.md", "watch imaps")
+    assert Account.parse(example, PASSWORD).user == USER
 
-    with installation.start("watch", url, ready="is watching", DOCAGENT_IMAP_PASSWORD=PASSWORD) as watching:
+    with installation.start("watch", url, *options, ready="is watching", DOCAGENT_IMAP_PASSWORD=PASSWORD) as watching:
         eventually(lambda: len(installation.sql("SELECT 1 FROM documents WHERE status = 'completed'")) == 2)
 
     assert "word" not in watching.log.read_text()
