@@ -1,11 +1,10 @@
 """What the door and the check for hidden text cost beside PyMuPDF's bare words, and how extraction grows."""
 
-import time
 from collections.abc import Callable
-from statistics import median
 
 import pymupdf
 
+from benchmarks.reading import milliseconds
 from services import formats
 from tests.documents import invoice_pdf
 from tests.documents.einvoices import ubl_xml
@@ -14,31 +13,23 @@ from tests.documents.office import invoice_rows, xlsx_file
 PAGE_OF_ITEMS = tuple((f"Spare part {number}", "2", "4.50") for number in range(20))
 
 
-def cpu_ms(work: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return 1000 * median(times)
-
-
 def extraction_ms(data: bytes, repeats: int = 1) -> float:
     media_type = formats.admit(data, "benchmark")
-    return cpu_ms(lambda: formats.extract(data, media_type), repeats)
+    return milliseconds(lambda: formats.extract(data, media_type), repeats)
 
 
 def repeated(pdf: bytes, pages: int) -> bytes:
-    document = pymupdf.open(stream=pdf)
-    document.select([0] * pages)
+    source, document = pymupdf.open(stream=pdf), pymupdf.open()
+    for _ in range(pages):
+        document.insert_pdf(source, final=False)  # so that the pages share their fonts
     return bytes(document.tobytes())
 
 
 def main() -> None:
     pdf = invoice_pdf(items=PAGE_OF_ITEMS)
-    bare = cpu_ms(lambda: pymupdf.open(stream=pdf)[0].get_text("words"), 50)
+    bare = milliseconds(lambda: pymupdf.open(stream=pdf)[0].get_text("words"), 50)
     ours = extraction_ms(pdf, 50)
-    print(f"admit, one-page PDF: {cpu_ms(lambda: formats.admit(pdf, 'benchmark'), 50):.2f} ms")
+    print(f"admit, one-page PDF: {milliseconds(lambda: formats.admit(pdf, 'benchmark'), 50):.2f} ms")
     print(f"extract, one-page PDF: {ours:.1f} ms, {ours / bare:.1f} times PyMuPDF's bare words")
     growing: dict[str, Callable[[int], bytes]] = {
         "PDF": lambda pages: repeated(pdf, pages),

@@ -37,6 +37,7 @@ class Heading(NamedTuple):
     x: float
     top: float
     bottom: float
+    width: float = 0
 
 
 def read_parties(form: Form, table: Table, company: Company, kind: str) -> dict[str, FieldValue]:
@@ -66,7 +67,7 @@ def _place_tax_ids(
 ) -> list[Mention]:
     """A party's name serves as a heading too. A till roll has only the shop's number."""
     anchors = [
-        Heading(name.side, name.piece.line.page.number, name.piece.x0, name.piece.y, name.piece.y)
+        Heading(name.side, (at := name.piece).line.page.number, at.x0, at.y, at.y, at.x1 - at.x0)
         for name in names
         if name.side and name.score >= PROMINENT and kind != "receipt"
     ]
@@ -160,4 +161,4 @@ def _remoteness(heading: Heading, piece: Piece) -> float:
     if heading.x > piece.x1 + (0 if beside else 6 * piece.size):
         return float("inf")
     down = max(piece.y - heading.bottom, 3 * (heading.top - piece.y), 0)
-    return abs(piece.x0 - heading.x) / 3 + down
+    return max(heading.x - piece.x0, piece.x0 - heading.x - heading.width, 0) / 3 + down

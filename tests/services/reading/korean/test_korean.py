@@ -140,7 +140,7 @@ def test_a_discount_and_a_deposit_leave_lines_and_total_standing():
 
 
 def test_a_number_beside_the_signature_is_the_vendors():
-    rows = [["청구서"], ["고객명", BUYER], ["합계금액", 693000], [VENDOR, f"사업자등록번호 {VENDOR_ID}"]]
+    rows = [["청구서"], ["고객명", BUYER], *TABLE, ["합계금액", 693000], [VENDOR, f"사업자등록번호 {VENDOR_ID}"]]
     assert Reading(xlsx_file(rows)).pick(PARTIES) == {**PARTIES, "buyer_tax_id": None}
 
 
