@@ -6,6 +6,7 @@ One in 20 waits for a person, one in 20 was approved, and one in 1,000 failed.
 
 import itertools
 import json
+from datetime import date
 
 import psycopg
 from psycopg import sql
@@ -35,7 +36,7 @@ REASONS = (
 _ROWS = """
 CREATE TEMPORARY TABLE seeds AS
 SELECT n, gen_random_uuid() AS id, gen_random_uuid() AS thread, v.name AS vendor, v.terms, v.field_terms,
-       current_date - ((%(count)s - n) * 1095::bigint / %(count)s)::int AS day,
+       %(today)s - ((%(count)s - n) * 1095::bigint / %(count)s)::int AS day,
        round((10 + n::bigint * 7919 %% 999983) / 100.0, 2) AS total,
        CASE WHEN n %% 1000 = 7 THEN 'failed' WHEN n %% 20 = 0 THEN 'waiting_human' ELSE 'completed' END AS status,
        jsonb_build_array(jsonb_build_object('code', (%(reasons)s::text[])[1 + n %% 7],
@@ -85,6 +86,7 @@ def seed(database_url: str, count: int, workspace: str = "default") -> None:
     ]
     params = {
         "count": count,
+        "today": date.today(),
         "workspace": workspace,
         "vendors": json.dumps(vendors),
         "vendor_count": len(vendors),

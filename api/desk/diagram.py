@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-NODE_WIDTH, NODE_HEIGHT, ROW = 168, 34, 60
+NODE_WIDTH, NODE_HEIGHT, ROW = 168, 30, 52
 LANE, CORNER, PORT, MARGIN = 16, 8, 6, 8
 
 Span = tuple[int, int]

@@ -7,18 +7,8 @@ from dataclasses import dataclass
 from services.domain.analysis import Alternative, Analysis, FieldValue, Reason
 from services.domain.policy import Policy
 
-USUAL = (
-    "document_type",
-    "vendor_name",
-    "vendor_tax_id",
-    "invoice_number",
-    "issue_date",
-    "due_date",
-    "currency",
-    "subtotal",
-    "tax_total",
-    "total",
-)
+LEADING = ("document_type", "vendor_name", "vendor_tax_id")
+USUAL = (*LEADING, "invoice_number", "issue_date", "due_date", "currency", "subtotal", "tax_total", "total")
 """Offered even when nothing was found for them."""
 LINE_ITEMS = "line_items"
 WHOLE_DOCUMENT = ""
@@ -60,7 +50,7 @@ def form_of(analysis: Analysis, reasons: Sequence[Reason], policy: Policy) -> Fo
     doubted = [name for name in by_place if name not in (LINE_ITEMS, WHOLE_DOCUMENT)]
     entries = [
         Entry(name, kinds.get(name, "text"), read.get(name), by_place.get(name, []))
-        for name in dict.fromkeys([*doubted, *usual, *kinds, *read])
+        for name in dict.fromkeys([*doubted, *(name for name in LEADING if name in usual), *kinds, *read])
     ]
     others = entries[len(doubted) :]
     shown = {*read, *(usual if analysis.payable or is_own_type else ())}

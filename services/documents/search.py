@@ -46,6 +46,8 @@ _FILTERS = {
     "amount_max": "s.total <= %(amount_max)s",
 }
 _MARKS = {"q": "", "vendor": VENDOR, "number": NUMBER}
+_AFTER_THE_PERIOD = """SELECT coalesce(max(seq), 0) + 1 AS seq FROM search_terms
+                       WHERE workspace = %(workspace)s AND issue_date <= %(date_to)s AND seq < %(cursor)s"""
 
 
 def filters_of(wanted: Filters) -> tuple[str, dict[str, object]]:
@@ -96,6 +98,8 @@ async def _find(db: Queries, caller: Caller, wanted: Search, count: int) -> list
     window = max(FEWEST_RECENT, count * RECENT_PER_RESULT) if matches else count
     params |= {"workspace": caller.workspace, "status": wanted.status, "count": count, "window": window}
     params["cursor"] = int(wanted.cursor or "9" * 18)
+    if wanted.date_to:  # documents arrive roughly in order of date, so begin with the last one that is old enough
+        [params["cursor"]] = await _numbers(db, _AFTER_THE_PERIOD, params)
     listed = "d.workspace = %(workspace)s" + (" AND d.status = %(status)s" if wanted.status else "")
     latest = f"FROM documents d WHERE {listed} AND d.seq < %(cursor)s ORDER BY d.seq DESC"
     if not matches:

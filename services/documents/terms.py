@@ -5,11 +5,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from services.domain.analysis import Analysis
+from services.values.dates import find_dates
 
 LONGEST_TERM = 40
 MAX_TERM_BYTES = 400_000
-SHORTEST_PREFIX = 3
-"""In bytes, so one Korean syllable is enough. Anything shorter begins too many terms, and must match one whole."""
 VENDOR, NUMBER = "v:", "n:"
 """Marks that keep the terms of two fields apart in one column."""
 
@@ -18,6 +17,7 @@ _MARKED_FIELDS = {"vendor_name": VENDOR, "vendor_tax_id": VENDOR, "invoice_numbe
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _TOKEN = re.compile(rf"(?P<unspaced>[{_UNSPACED}]+)|(?P<number>\d+(?:[-.,/'’]\d+)*)|[^\W\d_{_UNSPACED}]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_TOO_SHORT_FOR_A_PREFIX = re.compile(r"[a-z]|\d\d?")  # it would begin most of the terms there are
 _SEPARATORS = re.compile(r"\D")
 
 
@@ -39,7 +39,14 @@ def field_terms(analysis: Analysis) -> list[str]:
 def as_tsquery(query: str, mark: str = "") -> str:
     """Every term must begin some term of the document. Terms hold letters and digits only, so none needs escaping."""
     terms = dict.fromkeys(_terms(query, with_parts=False))
-    return " & ".join(f"'{mark}{term}'{':*' if len(term.encode()) >= SHORTEST_PREFIX else ''}" for term in terms)
+    words = " & ".join(f"'{mark}{term}'{'' if _TOO_SHORT_FOR_A_PREFIX.fullmatch(term) else ':*'}" for term in terms)
+    return words if mark else " | ".join([words, *_as_dates(query.strip().removesuffix("."))])
+
+
+def _as_dates(query: str) -> set[str]:
+    """A query that is a date also finds the documents that print it another way."""
+    whole = (printed for printed in find_dates(query) if (printed.start, printed.end) == (0, len(query)))
+    return {f"'{day:%Y%m%d}'" for printed in whole for day in printed.readings.values()}
 
 
 def _terms(text: str, *, with_parts: bool) -> Iterator[str]:

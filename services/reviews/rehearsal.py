@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from pydantic import BaseModel
 
+from services.checks import worst_first
 from services.db.pool import Queries
 from services.documents.store import Document
 from services.documents.validation import validate
@@ -36,7 +37,15 @@ async def rehearse(db: Queries, document: Document, corrections: Corrections) ->
     sound = {name: typed for name, typed in corrections.items() if name not in malformed}
     analysis, _ = correct(before, sound, document.policy)
     verdict = await validate(db, document.model_copy(update={"analysis": analysis}))
-    return Rehearsal(analysis=analysis, reasons=verdict.reasons, mistakes=mistakes)
+    reasons = verdict.reasons + await _remarks(db, document)
+    return Rehearsal(analysis=analysis, reasons=worst_first(reasons), mistakes=mistakes)
+
+
+async def _remarks(db: Queries, document: Document) -> list[Reason]:
+    """What the run said of the whole document beyond the checks, as when a model gave up. No correction settles it."""
+    general = [reason for reason in document.review.reasons if not reason.field] if document.review else []
+    checked = {reason.code for reason in (await validate(db, document)).reasons} if general else set()
+    return [reason for reason in general if reason.code not in checked]
 
 
 def _mistakes(document: Document, corrections: Corrections) -> Iterator[Mistake]:

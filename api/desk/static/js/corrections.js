@@ -8,24 +8,25 @@ const draftKey = `draft ${fields.dataset.document}`;
 const controls = [...fields.querySelectorAll("[data-read]")];
 
 const cellsOf = (row) => [...row.querySelectorAll("[data-column]")];
-const isFilled = (row) => cellsOf(row).some((cell) => cell.value.trim());
-export const filledRows = () => [...(lines?.rows ?? [])].filter(isFilled);
+const oneLine = (text) => text.replace(/[\r\n]/g, ""); // as a text box holds it
 
-function lineItems() {
-  return filledRows().map((row) => ({
-    ...Object.fromEntries(cellsOf(row).map((cell) => [cell.dataset.column, cell.value])),
+export function filledRows(state = "value") {
+  return [...lines.rows].filter((row) => cellsOf(row).some((cell) => cell[state].trim()));
+}
+
+function lineItems(state = "value") {
+  return filledRows(state).map((row) => ({
+    ...Object.fromEntries(cellsOf(row).map((cell) => [cell.dataset.column, oneLine(cell[state])])),
     evidence: evidenceOf(row),
   }));
 }
 
-const linesAsRead = JSON.stringify(lineItems());
-// A text box cannot hold a line break, so what it shows at first is what counts as unchanged.
-const asRead = new Map(controls.map((control) => [control, control.dataset.read.replace(/[\r\n]/g, "")]));
+const linesAsRead = JSON.stringify(lineItems("defaultValue"));
 
 export function corrections() {
   const changed = {};
   for (const control of controls) {
-    const isEdited = control.value !== asRead.get(control);
+    const isEdited = control.value !== oneLine(control.dataset.read);
     control.closest(".field").classList.toggle("edited", isEdited);
     if (isEdited) changed[control.name] = control.value.trim() || null;
   }
@@ -50,9 +51,9 @@ export function dropDraft() {
 
 export function restoreDraft() {
   const draft = JSON.parse(sessionStorage.getItem(draftKey) ?? "{}");
-  for (const control of controls) {
-    control.value = control.name in draft ? (draft[control.name] ?? "") : asRead.get(control);
-    if (control.name in draft) control.closest("details")?.setAttribute("open", "");
+  for (const control of controls.filter(({ name }) => name in draft)) {
+    control.value = draft[control.name] ?? "";
+    control.closest("details")?.setAttribute("open", "");
   }
   if (!draft.line_items) return;
   lines.replaceChildren();

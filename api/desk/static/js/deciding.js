@@ -65,8 +65,9 @@ function show({ notes, malformed, understood, overtaken, passed, verdict: senten
 }
 
 async function decide(kind) {
-  // A second press of the key must not decide the next document unseen.
-  if (document.body.ariaBusy === "true" || (arrival && performance.now() - opened < SECOND_PRESS_MS)) return;
+  // A second press of the key must not approve the next document unseen.
+  const isSecondPress = kind === "approve" && arrival && performance.now() - opened < SECOND_PRESS_MS;
+  if (isSecondPress || document.body.ariaBusy === "true") return;
   document.body.ariaBusy = "true";
   latest++;
   clearTimeout(timer);

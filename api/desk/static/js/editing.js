@@ -66,4 +66,4 @@ restoreDraft();
 enablePicking(fields, fill);
 checkSoon(0);
 if (matchMedia("(hover: none)").matches) reveal(stops()[0]); // focus would raise a keyboard over the page
-else visit(stops()[0]);
+else if (!fields.contains(document.activeElement)) visit(stops()[0]);

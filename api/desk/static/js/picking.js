@@ -24,7 +24,7 @@ function pointedAt(page, input, event, start) {
 }
 
 export function enablePicking(fields, fill) {
-  let input = null;
+  let input = fields.querySelector("input:focus");
   fields.addEventListener("focusin", ({ target }) => {
     if (target.matches("input, select")) input = target.matches("input:not([readonly])") ? target : null;
   });

@@ -61,6 +61,9 @@ document.querySelector(".tools").addEventListener("click", ({ target }) => {
   if (factor) zoomBy(Number(factor));
   if (turn) pages[pageInSight() + Number(turn)]?.element.scrollIntoView();
 });
+document.getElementById("fields").addEventListener("focusin", ({ target }) => {
+  if (target.matches("input, select, [data-value]")) reveal(target);
+});
 frame.addEventListener("scroll", () => pageNumber && (pageNumber.textContent = pageInSight() + 1));
 
 const byElement = new Map(pages.map((page) => [page.element, page]));
