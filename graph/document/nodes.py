@@ -96,10 +96,10 @@ async def save(state: DocumentState, runtime: Runtime[Gateway]) -> DocumentState
 
 async def register(state: DocumentState, runtime: Runtime[Gateway]) -> DocumentState:
     result = await _call(state, runtime, "create_erp_record")
-    done: DocumentState = {"status": "completed", "action": None}
-    return (_needs_review(result["reasons"]) if result["suggested_action"] == "REVIEW" else done) | {
-        "erp": result["erp"]
-    }
+    update: DocumentState = {"erp": result["erp"]}
+    if result["suggested_action"] == "REVIEW":
+        return update | _needs_review(result["reasons"])
+    return update | {"status": "completed", "action": None}
 
 
 async def _call(

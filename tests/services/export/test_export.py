@@ -34,7 +34,8 @@ async def books(office):
     """Two documents that belong in an export, and two that do not."""
     odd = {"vendor_name": '주식회사 한빛, "문구"', "invoice_number": "000123", "buyer_name": FORMULA}
     await office.approve(await office.receive(total="191.00"), total="119.00", order_number="<r>x</r>", **odd)
-    await office.receive(title="Credit note", number="CN-7", date="2026-05-20", items=[("Toner", "1", "45.00")])
+    other = {"vendor": "Pennant Row Print Ltd", "tax_id": None, "iban": None}
+    await office.receive(title="Credit note", number="CN-7", date="2026-05-20", items=[("Ink", "1", "45.00")], **other)
     await office.receive(title="Quote", number="Q-1")
     await office.receive(number="INV-3", total="191.00")
 
