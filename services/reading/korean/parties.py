@@ -27,6 +27,8 @@ from services.values.names import name_key
 STACKED = "공급받는자"
 MOST_MENTIONS = 40
 FARTHEST = 14
+BOX_WIDTH = 16
+"""How far a heading reaches, and how wide the box beside a stacked one is, in type sizes."""
 SAFE_LEAD = 0.9
 """How much nearer than any other, in type sizes, a heading must be to leave no doubt."""
 
@@ -113,7 +115,7 @@ def _stacked_headings(form: Form) -> Iterator[Heading]:
         spelled = "".join(letter for letter, _ in groupby(word.text for word in stack))
         if len(spelled) > 1 and (spelled in "공급자" or spelled == "공자" or {"받", "는"} & set(spelled)):
             side: Side = "buyer" if {"받", "는"} & set(spelled) else "vendor"
-            yield Heading(side, page, first.x0, first.y0 - 3 * size, stack[-1].y1)
+            yield Heading(side, page, first.x0, first.y0 - 3 * size, stack[-1].y1, BOX_WIDTH * size)
 
 
 def _place(mentions: list[Mention], headings: list[Heading], kind: str) -> list[Mention]:

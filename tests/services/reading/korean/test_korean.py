@@ -202,6 +202,12 @@ def test_a_number_belongs_to_the_party_named_before_it(one_row_each):
     assert Reading(xlsx_file([["청구서"], *rows, ["합계금액", 693000]])).pick(PARTIES) == PARTIES
 
 
+def test_a_stacked_heading_outweighs_a_name_just_above_its_box():
+    box = [["공", "사업자등록번호", VENDOR_ID], ["급", "상호", VENDOR], ["자", "업태", "도소매"]]
+    rows = [["청구서"], ["거래처", f"{BUYER} 대전지점"], [], *box, ["합계금액", 693000]]
+    assert Reading(xlsx_file(rows)).values["vendor_tax_id"] == VENDOR_ID
+
+
 def test_parties_without_headings_are_told_apart_only_by_the_own_company():
     rows = [["청구서"], ["상호", BUYER, "상호", VENDOR], ["합계금액", 693000]]
     assert ("low_confidence", "vendor_name") in Reading(xlsx_file(rows)).reasons
