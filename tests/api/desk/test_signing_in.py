@@ -11,6 +11,7 @@ from playwright.async_api import expect
 from api.desk import inbox, learned, review, run, signing_in
 from tests.documents import invoice_pdf
 from tests.installation import DOCAGENT, PATIENCE
+from tests.outside.manual import examples
 
 ROUTES = [
     (method, "/desk" + re.sub(r"\{\w+\}", "{id}", route.path))
@@ -100,7 +101,8 @@ async def test_a_visitor_signs_in_and_arrives_where_they_were_going(open_desk, r
 
 
 async def test_a_printed_link_works_once(open_desk, server, workspace):
-    link = server.installation.cli("sign-in", "--url", server.url, "--workspace", workspace).stdout.strip()
+    [command] = examples("review.md", "sign-in")
+    link = server.installation.cli(*command, "--url", server.url, "--workspace", workspace).stdout.strip()
     await expect((await open_desk(None, link)).get_by_role("heading", level=1)).to_have_text("Inbox")
     await expect((await open_desk(None, link)).get_by_role("alert")).to_contain_text("used already")
 
