@@ -88,6 +88,8 @@ def classify(document: Document, signs: Signs) -> Classification:
     if document_type in ("invoice", "receipt") and signs.negative:
         said_so = any(other.concept in ("corrective", "credit_note") for other in titles)
         return Classification("credit_note", LIKELY if said_so else UNSURE, title.phrase)
+    if document_type == "invoice" and "dunning" in document.concepts:
+        return Classification("other" if title.score < 1 else "invoice", UNSURE, title.phrase)
     if title.concept == "corrective" or _looks_otherwise(document, document_type, title, titles, signs):
         confidence = UNSURE
     return Classification(document_type, confidence, title.phrase)
@@ -167,7 +169,7 @@ def _looks_otherwise(document: Document, document_type: str, title: Title, title
         warned = any(other.concept in _NEVER_CITED and other.score >= MIN_TITLE for other in titles)
         return warned or (title.score < 1 and "ledger" in document.concepts)
     if title.concept in _NEVER_CITED or document_type == "quote":
-        return title.score < 1
+        return title.score < (0.8 if document_type == "quote" and not signs.due else 1)
     # Bills from utilities and shops are often headed `Statement` or `Order`.
     invoiced = any(other.concept in ("invoice", "receipt") and other.score >= MIN_TITLE for other in titles)
     settled = bool(document.concepts & {"card", "tendered", "paid"}) and signs.taxed

@@ -34,7 +34,8 @@ def hidden_text(pages: list[Page], visible: Document) -> list[Reason]:
         claims.append(f"the account {iban.value}")
     if not claims:
         return []
-    message = f"The file holds invisible text that gives {' and '.join(claims[:1] + claims[1:][-1:])}, which the page does not show."
+    said = " and ".join(dict.fromkeys((claims[0], claims[-1])))
+    message = f"The file holds invisible text that gives {said}, which the page does not show."
     return [Reason(code="hidden_text", message=message)]
 
 

@@ -37,6 +37,6 @@ def countries_of(document: Document) -> set[str]:
     for phrase in document.phrases:
         if "," in phrase.text and _TOWN_AND_STATE.fullmatch(phrase.text):
             found.add("US")
-        if "." in phrase.text and (match := _WEB_ADDRESS.search(phrase.text)):
-            found.add(match[1].upper().replace("UK", "GB"))
+        if "." in phrase.text and (web := _WEB_ADDRESS.search(phrase.text)):
+            found.add(web[1].upper().replace("UK", "GB"))
     return found

@@ -36,7 +36,11 @@ def read_currency(document: Document, total: Amount | None, countries: set[str])
     if shared and (beside or len(shared) > len(named)):
         options, span = shared[0]
         fitting = [(code, where) for code, where in named if code in options]
-        return _most_named(fitting) if fitting else _by_country(document, options, span, countries)
+        if fitting:
+            return _most_named(fitting)
+        if declared := [(code, where) for code, where in named if _is_declared(where)]:
+            return declared[0][1].field(declared[0][0], DOUBTFUL)  # it contradicts the sign
+        return _by_country(document, options, span, countries)
     return _most_named(named) if named else _unstated(document, countries)
 
 

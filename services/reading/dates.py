@@ -43,6 +43,7 @@ FOOT_OF_THE_PAGE = 0.88
 USUAL_TERMS = frozenset({7, 10, 14, 15, 20, 21, 28, 30, 31, 45, 60, 90})
 LONGEST_TERM = 120
 _OF_A_DATE = frozenset({"date", "dated", "issued", "due", "from", "until"})
+_CITED = frozenset({"order", "quote", "delivery_note", "contract", "previous"})
 _DAY_FIRST = frozenset({"GB", "IE", "AU", "NZ", "IN", "SG", "MY", "HK", "ZA", "AE", "PK"})
 _YEAR_FIRST_LANGUAGES = ("ja", "ko", "sv")
 _PLACE = re.compile(r"[A-ZÀ-Ž][^\d:]{2,30}, ?(?:\w{1,4}\.? )?$")
@@ -99,6 +100,8 @@ def _rate(dates: list[Date], head: Document) -> list[_Rated]:
         issue = ISSUE.score(labels)
         if not ISSUE.vetoed(labels):
             issue = max(issue, _by_position(date, labels, head))
+        if UNLABELLED < issue < EXPLICIT:
+            issue += _by_subject(date)
         aside = issue < EXPLICIT and _is_an_aside(date, head)
         plain = not aside and all(not label.unknown for label in labels if label.concepts & _OF_A_DATE)
         rated.append(_Rated(date, issue * (ASIDE if aside else 1), DUE.score(labels), plain))
@@ -126,6 +129,20 @@ def _is_a_reference(date: Date, labels: list[Label]) -> bool:
 def _in_a_range(date: Date) -> bool:
     text = date.phrase.text
     return bool(_ENDS_A_RANGE.search(text, 0, date.start) or _OPENS_A_RANGE.match(text, date.end))
+
+
+def _by_subject(date: Date) -> float:
+    """A bare `Date` right after `Order no.` dates the order, and right after `Invoice no.` the invoice."""
+    left = date.phrase.left()
+    beside = [each for each in (date.phrase, left) if each and each.concepts & _OF_A_DATE]
+    label = beside[0] if beside else date.phrase.above()
+    if not label or not label.concepts & {"date", "dated"}:
+        return 0.0
+    before = [label, *reversed(label.line.phrases[max(0, label.index - 2) : label.index])]
+    subject = next((each.concepts for each in before if "number" in each.concepts or each.concepts & _CITED), None)
+    if subject and subject & _CITED:
+        return -0.25
+    return 0.1 if subject and subject & {"invoice", "credit_note"} else 0.0
 
 
 def _is_an_aside(date: Date, head: Document) -> bool:

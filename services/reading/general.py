@@ -7,7 +7,7 @@ from services.reading.classification import Signs, classify
 from services.reading.countries import countries_of, countries_using
 from services.reading.currency import read_currency
 from services.reading.dates import read_dates
-from services.reading.items.reconcile import reconcile
+from services.reading.items.reconcile import reconcile, suggested_total
 from services.reading.items.tables import find_tables, readings_of
 from services.reading.page.codes import Code, codes_of
 from services.reading.page.document import Document
@@ -40,7 +40,7 @@ def read_layout(document: Document, hints: Hints) -> Analysis:
         "order_number": read_order_number(head, codes),
         "currency": currency,
         "lines_total": items.lines_total,
-        **(fields_of(solution, head) if solution else {}),
+        **(fields_of(solution, head) if solution else suggested_total(readings)),
         "iban": read_iban(head),
         "bank_account": read_bank_account(codes),
     }

@@ -11,9 +11,10 @@ from services.reading.page.layout import Phrase
 from services.reading.page.spans import Span
 from services.reading.parties.addresses import is_address
 
-_OTHER_SUBJECTS = """order quote delivery delivery_note contract account iban bank bank_code phone tax_id company_id item
-    code page previous period street third_party card total amount subtotal due days quantity contact address name buyer
-    about invoice credit_note receipt statement reminder corrective terms tax payment seller price balance paid date"""
+_OTHER_SUBJECTS = """order quote delivery delivery_note contract account iban bank bank_code phone tax_id company_id
+    item code page previous period street third_party card total amount subtotal due days quantity contact address name
+    buyer about invoice credit_note receipt statement reminder corrective terms tax payment seller price balance paid
+    date"""
 _VAGUE = {
     "document number": 0.86,
     "number": 0.62,
@@ -99,10 +100,11 @@ def read_number(document: Document, codes: list[Code], document_type: str, title
 
 def _is_cited(document: Document, span: Span, title: Phrase | None) -> bool:
     """`Invoice 17` beside an amount, or far below the title, is an earlier invoice."""
-    if title and span.line.page is title.line.page and abs(span.line.index - title.line.index) <= 1:
-        return False
     priced = any(not amount.printed.digits.isdigit() for amount in document.money_on(span.line))
-    return priced or span.phrase.y0 > span.line.page.height / 2
+    at_the_title = title and span.line.page is title.line.page and abs(span.line.index - title.line.index) <= 1
+    return (priced and span.line.index > TITLE_REACH) or (
+        not at_the_title and span.phrase.y0 > span.line.page.height / 2
+    )
 
 
 def _is_bare(label: Label) -> bool:

@@ -22,8 +22,8 @@ _AFTER = re.compile(
     rf"(?:[.,:][-–=]{{1,2}}(?!\d))?(?P<minus>-(?!\w))?(?P<percent> ?%)?(?P<shut>\))?(?: ?(?P<mark>{MARK})(?!\d))?"
     r"(?P<credit> ?(?:CR|Cr)\b)?(?P<close> ?\))?"
 )
-_PART_OF_A_CODE_BEFORE = re.compile(rf"(?:[^\W{CJK}]|\w[-/]|\d:)$")
-_PART_OF_A_CODE_AFTER = re.compile(r"[-/:]\d|[A-Za-z]+\d")
+_PART_OF_A_CODE_BEFORE = re.compile(rf"(?:[^\W{CJK}]|\w[-/+]|\d:)$")
+_PART_OF_A_CODE_AFTER = re.compile(r"[-/:]\d|[A-Za-z]+\d|[Ee][-+]\d")
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:(?:\{mark}\d{{3}})+|(?:\{mark}\d\d)+\{mark}\d{{3}})") for mark in ".,"}
 _GROUP_SPACES = str.maketrans("", "", " '’")
 _CLOSED_BY_A_DASH = ("¥", "₩")
@@ -44,7 +44,7 @@ class Printed(NamedTuple):
     def value(self, decimal_mark: DecimalMark | None) -> Decimal:
         """Where nothing says otherwise, three digits after a separator are thousands."""
         options = readings(self.digits)
-        value = options[decimal_mark] if decimal_mark in options else max(options.values())
+        value = options[decimal_mark] if decimal_mark and decimal_mark in options else max(options.values())
         return -value if self.negative and value else value
 
 

@@ -14,7 +14,8 @@ CODES = frozenset(
 
 SIGNS = {
     "€": "EUR", "Euro": "EUR", "EURO": "EUR", "euro": "EUR", "euros": "EUR", "Euros": "EUR", "Eur": "EUR",
-    "EUROS": "EUR",    "£": "GBP", "₹": "INR", "₩": "KRW", "원": "KRW", "円": "JPY", "元": "CNY", "RMB": "CNY", "₽": "RUB", "₺": "TRY",
+    "EUROS": "EUR",
+    "£": "GBP", "₹": "INR", "₩": "KRW", "원": "KRW", "円": "JPY", "元": "CNY", "RMB": "CNY", "₽": "RUB", "₺": "TRY",
     "₪": "ILS", "฿": "THB", "₫": "VND", "₱": "PHP", "₦": "NGN", "₴": "UAH", "zł": "PLN", "zl": "PLN", "Kč": "CZK",
     "Kc": "CZK", "Ft": "HUF", "lei": "RON", "RM": "MYR", "Rp": "IDR", "Fr.": "CHF", "SFr.": "CHF", "US$": "USD",
     "U$S": "USD", "$US": "USD", "A$": "AUD", "AU$": "AUD", "C$": "CAD", "CA$": "CAD", "NZ$": "NZD", "S$": "SGD",
@@ -38,10 +39,10 @@ def _alternatives(marks: list[str]) -> str:
 
 _MARKS = [*CODES, *SIGNS, *SHARED_SIGNS]
 _LETTERED = _alternatives([mark for mark in _MARKS if mark[0].isascii() and len(mark) > 1])
-_OPENING = "".join(f"[{re.escape(''.join(sorted({mark[at] for mark in _MARKS if len(mark) > 1})))}]" for at in (0, 1))
-"""Rules out most places quickly."""
-MARK = rf"[{''.join(mark for mark in _MARKS if len(mark) == 1)}](?:US\b)?|(?<![A-Za-z])(?={_OPENING})(?:{_LETTERED})(?![A-Za-zÀ-ž])"
-"""A pattern for any code or sign."""
+_OPENING = "".join(f"[{re.escape(''.join({mark[at] for mark in _MARKS if len(mark) > 1}))}]" for at in (0, 1))
+_SINGLE = "".join(mark for mark in _MARKS if len(mark) == 1)
+MARK = rf"[{_SINGLE}](?:US\b)?|(?<![A-Za-z])(?={_OPENING})(?:{_LETTERED})(?![A-Za-zÀ-ž])"
+"""A pattern for any code or sign. Its first two characters rule out most places quickly."""
 
 
 def currencies_of(mark: str) -> tuple[str, ...]:

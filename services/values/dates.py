@@ -61,7 +61,7 @@ def find_dates(text: str) -> list[PrintedDate]:
 
 def _candidates(text: str) -> Iterator[PrintedDate]:
     for match in (*_NUMERIC.finditer(text), *(_WITH_TIME.finditer(text) if ":" in text else ())):
-        yield PrintedDate(*match.span(), _numeric_readings(match[1], match[3], match[4]), match[2])
+        yield PrintedDate(match.start(), match.end(), _numeric_readings(match[1], match[3], match[4]), match[2])
     if not text.isascii() or "R" in text:
         yield from _by_era(text)
     if any(_month(word) for word in _LETTERS.findall(text)):

@@ -8,7 +8,8 @@ from services.values.text import squeeze
 _ANY_CASE = (
     r"g?gmbh(?: ?(?:&|\+|und) ?co\.? ?(?:kg(?:aa)?|ohg))?|ges\.? ?m\.?b\.?h|mbh|ug \(haftungsbeschr\w+\)|kgaa|ohg|gbr"
     r"|(?:ag|se) ?& ?co\.? ?kg|e\. ?[kv]|partg(?: ?mbb)?"
-    r"|(?:(?:pty|pte|pvt|private|co|company)\.?,? ?)?(?:ltd|limited)|l\.?l\.?[cp]|pllc|inc|incorporated|corp|corporation"
+    r"|(?:(?:pty|pte|pvt|private|co|company)\.?,? ?)?(?:ltd|limited|ltée)"
+    r"|l\.?l\.?[cp]|pllc|inc|incorporated|corp|corporation"
     r"|plc|pbc|sdn\.? ?bhd|bhd|berhad|s/b|s\.?[aà]\.? ?r\.?l|sasu|eurl|selarl|scop|s\.a\.s|s\.a\.u|s\.l\.u"
     r"|s\.?a\.? de c\.?v|s\. de r\.?l\.?(?: de c\.?v)?|s\. ?[al]|s/a|s\.?r\.?l\.?s?|s\.p\.a|s\.n\.c|s\.c|s\. ?coop"
     r"|(?:unipessoal,? )?lda|ltda|eireli|b\.v|n\.v|v\.o\.f|bvba|sprl|vzw|asbl"
@@ -21,11 +22,16 @@ _EASTERN = (
     r"株式会社|有限会社|合同会社|合資会社|(?:一般|公益)[社財]団法人|(?:股份)?有限公司|\([株有주유]\)|주식회사|유한회사"
 )
 
-LEGAL_FORM = re.compile(rf"(?<=[ ,-])(?:(?i:{_ANY_CASE})|(?<!-)(?:{_CAPITALS_ONLY}))(?![\w'/-])\.?|{_EASTERN}")
+_LEADING = r"^(?:SARL|SASU?|EURL|SCI|SELARL|UAB)(?= [A-ZÀ-Þ])"
+
+LEGAL_FORM = re.compile(
+    rf"(?<=[ ,-])(?:(?i:{_ANY_CASE})|(?<!-)(?:{_CAPITALS_ONLY}))(?![\w'/-])\.?|{_EASTERN}|{_LEADING}"
+)
 _TRAILING_FORM = re.compile(rf"[ ,](?:{_CAPITALS_ONLY})\.?$", re.IGNORECASE)
 
 
 def name_key(name: str) -> str:
     """A company's name without case, accents, punctuation and legal form: equal keys mean the same vendor."""
     name = " ".join(unicodedata.normalize("NFKC", name).split())
+    name = name[4:] if name[:4].lower() == "the " else name
     return squeeze(_TRAILING_FORM.sub("", LEGAL_FORM.sub("", name).rstrip())) or squeeze(name)

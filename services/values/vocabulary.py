@@ -60,7 +60,8 @@ def compound(key: str) -> Concepts | None:
     """The meaning of a word made of known terms: a German compound, or a label whose spaces OCR lost."""
     if not MIN_PART + 2 <= len(key) <= MAX_COMPOUND:
         return None
-    for cut in range(len(key) - 2, MIN_PART - 1, -1):
+    # The most even split first: a short piece matches some term by accident.
+    for cut in sorted(range(MIN_PART, len(key) - 1), key=lambda cut: abs(len(key) - 2 * cut)):
         head = _part(key[:cut])
         if head is None:
             continue

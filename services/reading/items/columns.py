@@ -63,7 +63,7 @@ def header_at(line: Line, document: Document) -> Header | None:
     lines = sorted([line, *_stacked(line, -1, document), *_stacked(line, 1, document)], key=lambda line: line.index)
     header = Header(lines, _columns(line, lines))
     kinds = {column.kind for column in header.columns}
-    names_goods = kinds & {"description", "item", "quantity"} or {"price", "amount"} <= kinds
+    names_goods = kinds & {"description", "item", "quantity"} or ("amount" in kinds and "price" in line.concepts)
     breaks_down_tax = "base" in line.concepts and not kinds & {"quantity", "price", "description"}
     if not kinds & {"amount", "price"} or not names_goods or breaks_down_tax:
         return None

@@ -17,9 +17,10 @@ def describe(rows: list[Row], header: Header | None, barriers: set[Line]) -> Non
     own = {row: _text_on(row.line, header, row) for row in rows}
     over = {row: _wrapped(row.line, -1, header, barriers) for row in rows}
     first = rows[0]
-    starts_above = bool(header and over[first] and _reaches(over[first][-1][0], header))
+    centred = not own[first] or _wrapped(first.line, 1, header, barriers)
+    starts_above = bool(header and over[first] and centred and _reaches(over[first][-1][0], header))
     taken: set[Line] = set()
-    for row, following in pairwise([*rows, None]):
+    for row, following in zip(rows, [*rows[1:], None], strict=True):
         above = [part for part in over[row] if part[0] not in taken] if starts_above or not own[row] else []
         below = _wrapped(row.line, 1, header, barriers)
         if following and (starts_above or not own[following]):

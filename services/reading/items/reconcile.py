@@ -15,6 +15,8 @@ from services.reading.totals.proofs import RESTATED
 from services.reading.totals.solver import Solution, column_above
 from services.values.amounts import stored
 
+A_SUGGESTION = 0.3
+
 
 class Items(NamedTuple):
     items: list[LineItem]
@@ -34,6 +36,8 @@ def reconcile(readings: list[Reading], solution: Solution | None, document: Docu
         for reading in readings:
             if _agrees(reading, target):
                 return Items(_items(reading, negate=reading.total < 0))
+    if not readings[0].headed:
+        return Items(_plain_list(solution, document))
     printed = {each.value: each.figures[0] for each in solution.ledger.nets if len(each.figures) == 1}
     for reading in readings:
         value = abs(reading.total)
@@ -43,6 +47,11 @@ def reconcile(readings: list[Reading], solution: Solution | None, document: Docu
     if proof.strength >= RESTATED and not all(row.proven for row in readings[0].rows):
         return Items([])
     return Items(_items(readings[0], negate=negate))
+
+
+def suggested_total(readings: list[Reading]) -> dict[str, FieldValue]:
+    """Where no total is printed, the sum of the lines saves the reviewer some typing."""
+    return {"total": derived(abs(readings[0].total), A_SUGGESTION)} if readings and readings[0].headed else {}
 
 
 def _plain_list(solution: Solution, document: Document) -> list[LineItem]:

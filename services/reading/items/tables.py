@@ -23,7 +23,7 @@ class Table:
     header: Header | None
     rows: list[Row] = field(default_factory=list)
     adjustments: set[Row] = field(default_factory=set)
-    """Rows for freight or a discount. They may as well belong to the sums below."""
+    """Rows for freight or a discount, and rows without a header. They may as well belong to the sums below."""
 
     def phrases(self) -> Iterator[Phrase]:
         """The text of the header and the rows. A side bar that shares their lines is not part of it."""
@@ -45,6 +45,7 @@ class Reading:
 
     rows: list[Row]
     amounts: list[Decimal]
+    headed: bool = True
 
     @property
     def total(self) -> Decimal:
@@ -79,11 +80,12 @@ def readings_of(tables: list[Table]) -> list[Reading]:
     found = []
     for table in sorted(tables, key=lambda table: -sum(1 + row.proven for row in table.rows)):
         columns = sorted(table.header.of_kind("amount"), key=lambda column: column.gross) if table.header else []
+        columns += table.header.of_kind("price")[1:] if table.header else []
         goods = [row for row in table.rows if row not in table.adjustments]
         counted = [row for row in table.rows if row.quantity]
         for rows in {len(rows): rows for rows in (table.rows, goods, counted) if rows}.values():
             found += [Reading(rows, [row.cells.get(column, row.amount).value for row in rows]) for column in columns]
-            found += [] if columns else [Reading(rows, [row.amount.value for row in rows])]
+            found += [] if columns else [Reading(rows, [row.amount.value for row in rows], headed=False)]
     if len(tables) > 1:
         rows = [row for table in tables for row in table.rows]
         found.append(Reading(rows, [row.amount.value for row in rows]))
@@ -102,10 +104,10 @@ def _take(line: Line, table: Table, header: Header, closed: bool, document: Docu
         barriers.add(line)
         return closed
     roles, aligned = _roles_on(line, header, document)
-    if roles & _CLOSING_ROLES or (roles and not aligned):
-        if not (row and row.quantity and not line.concepts & _SUMMING):
-            barriers.add(line)
-            return bool(table.rows) or closed
+    counted = row and row.quantity and not line.concepts & _SUMMING
+    if (roles & _CLOSING_ROLES or (roles and not aligned)) and not counted:
+        barriers.add(line)
+        return bool(table.rows) or closed
     if row and not closed and (row.amount.money or row.quantity or aligned):
         table.rows.append(row)
         table.adjustments.update([row] if roles and not row.quantity else [])
@@ -127,7 +129,7 @@ def _roles_on(line: Line, header: Header, document: Document) -> tuple[set[str],
     ]
     if not wordy:
         return {"subtotal"} if len(line.phrases) == 1 and not header.of_kind("quantity") else set(), False
-    phrase = wordy[-1]
+    phrase = next((each for each in wordy if each.concepts & _SUMMING and not each.unknown), wordy[-1])
     label = label_before(phrase, last.start if phrase is last.phrase else None, prose=True)
     text_columns = [column for column in header.columns if column.kind in ("description", "item")]
     aligned = any(wordy[0].x0 < column.x1 for column in text_columns)
@@ -147,7 +149,7 @@ def _heads_another_table(line: Line) -> bool:
 def _without_a_header(document: Document) -> list[Table]:
     found = (row_by_arithmetic(line, amounts) for line, amounts in document.amounts.items() if len(amounts) > 2)
     rows = [row for row in found if row and not row.line.concepts & {"total", "subtotal", "tax"}]
-    return [Table(None, rows)] if rows else []
+    return [Table(None, rows, set(rows))] if rows else []
 
 
 def _complete_from_next_lines(table: Table, document: Document, barriers: set[Line]) -> None:

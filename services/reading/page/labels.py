@@ -1,5 +1,6 @@
 """The words that say what a value is: before it, to its left or above it."""
 
+import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,6 +16,8 @@ _INCOMPLETE = NEUTRAL | {"number", "date", "reference", "until"}
 """Labels that a heading above may complete: `Invoice` over `No. 17`."""
 _AFTER_A_COLON = ({"number"}, {"filler"})
 """What may stand between a label and its value: `Invoice: No. 17`, `Date: Monday, 1 June`."""
+_SENTENCE_END = re.compile(r"(?<=[^\W\d]{4}[^\W\dl])(?<!nr)\. [A-Z][a-z]+ ")
+_OVER_A_BLOCK = ("buyer", "seller", "third_party")
 MAX_LABEL_TOKENS = 16
 HEADING_REACH = 2.5
 WRAPPED_HEADING = 0.5
@@ -60,6 +63,8 @@ def label_before(phrase: Phrase, position: int | None = None, floor: int = 0, *,
         if token.start < floor or count == MAX_LABEL_TOKENS:
             return Label(found, unknown, colon, False)
         if token.kind == "word":
+            if prose and count and _SENTENCE_END.match(phrase.text, token.end):
+                return Label(found, unknown, colon, False)
             found |= token.concepts
             unknown += not token.concepts
             count += 1
@@ -90,7 +95,8 @@ def labels_of(span: Span, floor: int = 0, *, prose: bool = False) -> list[Label]
     above = None if worded and ((left and left.colon) or inline.concepts - _INCOMPLETE) else label_above(span)
     if worded:
         return [inline, *(inline.joined(other) for other in (left, above) if other)]
-    if left and above and left.meaningful and (left.colon or not left.unknown) and not _in_a_header_row(span.phrase):
+    claims = left and left.meaningful and (left.colon or (not left.unknown and left.concepts.isdisjoint(_OVER_A_BLOCK)))
+    if claims and above and not _in_a_header_row(span.phrase):
         above = above.weighted(CLAIMED)
     return [label for label in (left, above) if label]
 

@@ -9,7 +9,7 @@ from services.values.vocabulary import Concepts
 
 _DIGIT = re.compile(r"\d")
 _STREET_ENDING = re.compile(
-    r"(?:stra(?:ß|ss)e|str\b|straat|laan|weg|gasse|platz|allee|gatan|vägen|plein)\b|[市区町].*\d", re.I
+    r"(?:stra(?:ß|ss)e|str|straat|laan|weg|gasse|platz|allee|gatan|vägen|plein)\b" r"|[市区町].*\d", re.I
 )
 _POSTCODE = re.compile(r"\b\d{4,6}\b|\b\d{2,3}[- ]\d{2,4}\b|\b[A-Z]{1,2}\d[A-Z\d]? ?(?:\d[A-Z][A-Z\d]|[A-Z\d]{4})\b|〒")
 _HOUSE_NUMBER = re.compile(r"^\d{1,5}[A-Za-z]?\b,? \w|[^\W\d]\.?,? \d{1,4}(?: ?[A-Za-z]|[-/]\d+)?(?:$|,| [-–•●·|])")

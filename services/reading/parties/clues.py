@@ -68,8 +68,8 @@ class _Page:
             self.by_phrase.setdefault(name.phrase, []).append(name)
         self.headed: dict[Name, str] = {name: party for name in self.names if (party := party_of(name.intro))}
         for zone in zones:
-            if name := self._named_by(zone):
-                self.headed[name] = _heading_clue(zone, name)
+            if named := self._named_by(zone):
+                self.headed[named] = _heading_clue(zone, named)
 
     def clues(self, name: Name) -> list[str]:
         legal = ["legal"] if name.legal else []
@@ -77,7 +77,7 @@ class _Page:
         if name in self.headed:
             return [self.headed[name], *legal]
         if name.honoured or (beside and beside.concepts == {"honorific"}):
-            return ["buyer", *legal]
+            return ["near_buyer" if "contact" in name.phrase.concepts else "buyer", *legal]
         if name.phrase in self.of_the_buyer:
             return ["near_buyer"]
         if "contact" in label_of(name) or not (name.start <= 2 or name.legal or name.intro):
@@ -147,7 +147,7 @@ class _Page:
         """Whether it may be a heading or a slogan, with the real name after it or in the logo."""
         phrase = name.phrase
         following = [*block[:1], *filter(None, [phrase.right() if phrase.words[0].cell else None])]
-        peers = [each for each in following if each in self.by_phrase and LARGE_TYPE * each.size > phrase.size]
+        peers = [each for each in following if each in self.by_phrase and not _stands_out(phrase, each)]
         return bool(peers) or any(word.islower() and len(word) > 3 for word in name.text.split()[1:])
 
     def _under_a_sender_line(self, name: Name) -> bool:
@@ -176,6 +176,12 @@ def _heading_clue(zone: Zone, name: Name) -> str:
         return zone.party
     backed = any(_is_address(each) or each.concepts & {"tax_id", "address", "web"} for each in zone.phrases[1:])
     return "seller" if backed else "bare_from" if "from" in zone.heading.concepts else "bare_seller"
+
+
+def _stands_out(phrase: Phrase, other: Phrase) -> bool:
+    return phrase.size >= LARGE_TYPE * other.size or (
+        phrase.words[0].bold > other.words[0].bold and len(phrase.words) > 1
+    )
 
 
 def _continues(first: Phrase, other: Phrase) -> bool:

@@ -22,9 +22,8 @@ STRANGE = frozenset({"unknown"})
 
 _SEPARATOR = re.compile(r" ?[|•●·▪■◆;] ?| [-–—/*I] |: ?|, ?| \(")
 _WEB = re.compile(r"@|www\.|https?\b|\.(?:com|net|org)/", re.IGNORECASE)
-_PREAMBLE = re.compile(
-    r"[ .*#-]*(?:(?:(?:©|\([cC]\)|Copyright) ?)+(?:\d{4}(?: ?- ?\d{4})?,? )?|[Ff]or (?=[A-Z])|M/[sS]\.? )?"
-)
+_COPYRIGHT = r"(?:(?:©|\([cC]\)|Copyright) ?)+(?:\d{4}(?: ?- ?\d{4})?,? )?"
+_PREAMBLE = re.compile(rf"[ .*#-]*(?:{_COPYRIGHT}|[Ff]or (?=[A-Z])|M/[sS]\.? )?")
 _CAPITALISED_TAIL = re.compile(r"(?:(?:[A-ZÀ-ÞĀ-Ž\d][^ ]*|&|and|und|et|de|of) ){0,6}[A-ZÀ-ÞĀ-Ž\d][^ ]*,? ?$")
 _PARTNERS = re.compile(r"[^\d:]* (?:&|and|und|et|i|y|e) [^\d:]*")
 _REGION = re.compile(r"[\w ]{1,15}\) ")
@@ -133,7 +132,7 @@ def _name(phrase: Phrase, start: int, end: int, form: re.Match[str] | None, intr
         return None
     addressed = phrase.coded and is_full_address(rest, phrase.concepts - found)
     if form:
-        only_a_form = form.start() <= start and (form[0].isascii() or form.end() >= end)
+        only_a_form = form.start() <= start and (form.end() >= end or (form[0].isascii() and form.start() > 0))
         plausible = not only_a_form and not found & _OF_A_SENTENCE and (text[0] != "(" or form.start() == start)
     else:
         a_place = phrase.coded and (is_address(text, found) if intro else is_address(phrase.text, phrase.concepts))

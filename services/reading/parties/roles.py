@@ -25,6 +25,7 @@ CLUES = {
     "letterhead": (1.5, 0.0),
     "legal": (1.25, 0.75),
     "only_other": (1.75, 0.0),
+    "opens_the_page": (1.5, 0.0),
     "large": (1.0, 0.0),
     "address": (1.0, 3.25),
     "contact": (1.0, -0.75),  # a phone, mail address or register entry in its block
@@ -43,7 +44,18 @@ CLUES = {
 }
 VENDOR, BUYER = 0, 1
 NEVER_OF_A_BUYER = frozenset(
-    {"seller", "bare_from", "holder", "domain", "sender_line", "footer", "registered_address", "large", "contact"}
+    {
+        "seller",
+        "bare_from",
+        "holder",
+        "domain",
+        "sender_line",
+        "footer",
+        "registered_address",
+        "large",
+        "contact",
+        "opens_the_page",
+    }
 )
 
 ABOUT_THE_WORDS = frozenset({"seller", "holder", "domain", "domain_word", "sender_line", "legal", "repeated"})
@@ -75,13 +87,14 @@ def assign(entities: list[Entity], zones: list[Zone], company: Company) -> Parti
     buyer_known |= any(zone.party == "buyer" and len(zone.phrases) > 2 for zone in zones)
     if buyer_known:
         _mark_the_only_other(entities)
-    vendors = _ranked(entities, VENDOR)
+    _mark_the_sender(entities)
+    vendors = _deferring_to_a_heading(_ranked(entities, VENDOR))
     vendor = vendors[0][1] if vendors else None
     buyers = _ranked([entity for entity in entities if entity is not vendor], BUYER)
     fields = {}
     if vendor:
         fields["vendor_name"] = field = _field(vendors, VENDOR_TRUSTED, "seller")
-        if _could_be_something_else(vendor, buyer_known):
+        if _could_be_something_else(vendor, buyer_known) or _misses_its_heading(vendor, zones):
             field.confidence = min(field.confidence, UNCORROBORATED)
     if buyers:
         fields["buyer_name"] = _field(buyers, BUYER_TRUSTED, "buyer")
@@ -94,6 +107,36 @@ def _could_be_something_else(vendor: Entity, buyer_known: bool) -> bool:
     if "one_of_two" in clues and clues.isdisjoint(ABOUT_THE_WORDS):
         return True
     return not buyer_known and clues.isdisjoint(NEVER_OF_A_BUYER)
+
+
+def _misses_its_heading(vendor: Entity, zones: list[Zone]) -> bool:
+    """A block headed `Seller`, with a tax number in it, names the vendor even where we cannot make the name out."""
+    blocks = (zone.phrases for zone in zones if zone.party == "seller" and "seller" in zone.heading.concepts)
+    headed = any("tax_id" in phrase.concepts for block in blocks for phrase in block[:4])
+    return headed and vendor.clues.keys().isdisjoint(ABOUT_THE_WORDS)
+
+
+def _deferring_to_a_heading(ranked: Ranking) -> Ranking:
+    """A marketplace fills the letterhead and the footer, but the vendor is whoever stands under `Sold by`."""
+    if not any("seller" in entity.clues for _, entity in ranked):
+        return ranked
+    limit = CLUES["seller"][VENDOR] - 0.5
+    capped = [(score if "seller" in entity.clues else min(score, limit), entity) for score, entity in ranked]
+    return sorted(capped, key=lambda pair: -pair[0])
+
+
+def _mark_the_sender(entities: list[Entity]) -> None:
+    """Of two addresses, the one that opens the page in heavier type is the sender's."""
+    addressed = [entity for entity in entities if "address" in entity.clues and "footer" not in entity.clues]
+    if any("domain" in entity.clues for entity in addressed):
+        return
+    addressed.sort(key=lambda entity: entity.clues["address"].line.place)
+    if len(addressed) > 1 and "letterhead" in addressed[0].clues and addressed[0].clues.keys() & {"bold", "large"}:
+        first, second = (entity.clues["address"] for entity in addressed[:2])
+        if first.phrase.y1 < second.phrase.y0 or not addressed[1].clues.keys() & {"bold", "large"}:
+            addressed[0].clues["opens_the_page"] = first
+        if first.phrase.y1 < second.phrase.y0:
+            addressed[1].clues.pop("letterhead", None)
 
 
 def _mark_the_only_other(entities: list[Entity]) -> None:

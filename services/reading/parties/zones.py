@@ -67,8 +67,20 @@ def _heading(phrase: Phrase) -> Party | None:
     elif numbered or (beside and _is_a_number(beside) and beside.x0 - phrase.x1 < 8 * phrase.size):
         return None
     party = party_of(found)
-    above = phrase.above(0.8) if found == {"to"} else None
-    return "third_party" if above and above.concepts == {"delivery"} else party
+    return _addressee(phrase) if found == {"to"} else party
+
+
+def _addressee(to: Phrase) -> Party:
+    """A bare `To` may complete `Ship` on the line above, or stand on the slip that goes back with the payment."""
+    close, above = to.above(0.8), to.above(FIRST_GAP)
+    if close and close.concepts == {"delivery"}:
+        return "third_party"
+    on_a_slip = (
+        above
+        and (above.concepts & {"payment", "other_document"})
+        and not (above.coded or above.unknown or ":" in above.text)
+    )
+    return "holder" if on_a_slip or to.y0 > 0.6 * to.line.page.height else "buyer"
 
 
 def _is_a_number(phrase: Phrase) -> bool:

@@ -64,10 +64,12 @@ def _nothing_is_paid(solution: Solution, document: Document) -> bool:
 
 def _proven(proof: Proof, solution: Solution) -> dict[str, FieldValue]:
     fields = {}
-    if proof.net and (proof.net.figures or proof.steps):
+    if proof.net and proof.net.figures:
         # Where a rate is printed but no tax was found, the subtotal may well include the tax.
         untaxed = proof.tax or not solution.charges_tax or any("net" in each.roles for each in proof.net.figures)
         fields["subtotal"] = _field(proof.net, PROVEN if untaxed else DOUBTFUL)
+    elif proof.net and proof.tax and all(step.role == "rounding" for step in proof.steps):
+        fields["subtotal"] = derived(proof.net.value, PROVEN)
     if proof.tax:
         fields["tax_total"] = _field(proof.tax, PROVEN)
     for role, name in _FIELD_OF_STEP.items():
@@ -92,8 +94,6 @@ def _as_printed(solution: Solution) -> dict[str, FieldValue]:
 
 
 def _field(part: Sum, confidence: float) -> FieldValue:
-    if not part.figures:
-        return derived(part.value, confidence)
     field = part.figures[0].amount.field(stored(part.value), confidence)
     if len(part.figures) > 1:
         field.source = "derived"

@@ -17,15 +17,9 @@ _NOT_A_SUM = concepts(
 _NOT_A_SUM_ALONE = concepts("number date account reference code order")
 _SUM = concepts("total amount price")
 _OWN_DOCUMENT = concepts("grand invoice credit_note receipt document quote order corrective")
-_EXPECTED = (
-    NEUTRAL
-    | _SUM
-    | _OWN_DOCUMENT
-    | concepts(
-        """subtotal net base gross including excluding tax rate balance paid discount withheld charge rounding tip due until
-    about currency payment card tendered contained delivery item"""
-    )
-)
+_OF_SUMS = concepts("""subtotal net base gross including excluding tax rate balance paid discount withheld charge
+    rounding tip due until about currency payment card tendered contained delivery item""")
+_EXPECTED = NEUTRAL | _SUM | _OWN_DOCUMENT | _OF_SUMS
 
 
 def roles_of(label: Label) -> Roles:
@@ -40,10 +34,14 @@ def _roles(found: Concepts) -> tuple[Roles, int]:
     if found & _NOT_A_SUM or (found & _NOT_A_SUM_ALONE and not found & {"total", "due", "balance", "amount", "paid"}):
         return {}, 0
     strays += 2 * ("price" in found and "total" not in found)
+    if {"due", "including"} <= found and not found & {"tax", "discount", "charge", "withheld", "paid", "rounding"}:
+        return {}, 0  # what is due after a date, with a late fee
     return _adjustment(found) or _settlement(found) or _sum(found), strays
 
 
 def _adjustment(found: Concepts) -> Roles:
+    if {"net", "including", "discount"} <= found:
+        return {"net": 1.0}
     if found & {"total", "subtotal"} and found & {"including", "excluding"} and "tax" not in found:
         return {"total": 0.8, "subtotal": 0.7} if "including" in found else {"subtotal": 0.8}
     if "total" in found and {"including", "tax"} <= found and found & {"charge", "rounding"}:

@@ -9,6 +9,7 @@ from services.reading.page.document import Document
 from services.reading.page.spans import Amount
 from services.reading.totals.figures import Figure, TaxRow, figures_of
 from services.reading.totals.proofs import MAX_FIGURES, RESTATED, TAX_INCLUDED, ZERO, Ledger, Proof
+from services.values.currencies import currencies_of
 
 RIVAL_COST = 0.4
 MAX_COLUMN = 30
@@ -104,15 +105,19 @@ def _try(total: Figure, totals: list[Figure], ledger: Ledger, rows: list[TaxRow]
 
 def _threat(other: Figure, total: Figure, proof: Proof) -> float:
     weight = other.roles["total"]
-    marks = (other.amount.printed.mark, total.amount.printed.mark)
-    if all(marks) and marks[0] != marks[1]:
-        return weight * 0.4  # the same sum in another currency
+    if _in_another_currency(other.amount, total.amount):
+        return weight * 0.4
     if "paid" in other.roles:
         return weight * (0.6 if other.value > total.value else 0.1)
     earlier = other.amount.line.place < total.amount.line.place
     if other.value < total.value and "due" not in other.roles and proof.strength >= RESTATED:
         return weight * (SECTION_TOTAL if earlier else 2 * SECTION_TOTAL)
     return weight
+
+
+def _in_another_currency(amount: Amount, total: Amount) -> bool:
+    one, other = amount.printed.mark, total.printed.mark
+    return bool(one and other and set(currencies_of(one)).isdisjoint(currencies_of(other)))
 
 
 def _settlement(total: Figure, ledger: Ledger, printed: set[Decimal]) -> tuple[Figure | None, Decimal | None]:
@@ -167,4 +172,5 @@ def _larger_amount_follows(total: Figure, document: Document) -> bool:
         for later in line.siblings[line.index + 1 :]
         if not later.concepts & {"tendered", "capital"}
         for amount in document.money_on(later)
+        if not _in_another_currency(amount, total.amount)
     )
