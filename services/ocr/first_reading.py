@@ -7,7 +7,7 @@ from services.ocr import hangul, pictures
 from services.ocr.detection import Quad, cut, frame_of, projected, rectangle, size_of
 from services.ocr.lines import Line
 from services.ocr.models import Grey
-from services.ocr.recognition import read_with_care
+from services.ocr.recognition import Pace
 from services.ocr.straighten import locate, page_corners
 
 WHOLE = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]
@@ -16,8 +16,9 @@ WHOLE = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]
 def read_page(data: bytes, media_type: str, page: Page) -> Page:
     picture = pictures.stored(data, media_type, page)
     lines, corners = cut_lines(picture)
+    pace = Pace()
     for line in lines:
-        line.glyphs = read_with_care(line.strip)
+        line.glyphs = pace.read(line.strip)
     if hangul.is_korean(lines):
         lines = hangul.read_korean(cut(picture, corners), lines)
     width, height = size_of(corners)

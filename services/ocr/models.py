@@ -48,7 +48,7 @@ def shipped(name: str) -> bytes:
 
 @cache
 def detector() -> Network:
-    return Network(shipped("PP-OCRv6_det_small"))
+    return Network(tuned(shipped("PP-OCRv6_det_small")))
 
 
 @cache

@@ -86,8 +86,12 @@ def _sideways(quads: list[Quad]) -> bool:
 def _upside_down(picture: Grey, quads: list[Quad]) -> bool:
     """A small classifier clears most pages. When it has doubts, the side that reads better wins."""
     longest = sorted(quads, key=lambda quad: -size_of(quad)[0] / size_of(quad)[1])
-    jury = [cut(picture, quad) for quad in longest[:: max(1, len(longest) // (2 * JURY))][:JURY]]
-    votes = [float(turn_classifier()(resized(strip[:, : 5 * strip.shape[0]], 192, 48))[1]) for strip in jury]
+    votes: list[float] = []
+    for quad in longest[:: max(1, len(longest) // (2 * JURY))][:JURY]:
+        start = cut(picture, quad)[:, : round(5 * size_of(quad)[1])]
+        votes.append(float(turn_classifier()(resized(start, 192, 48))[1]))
+        if len(votes) == JURY // 2 and max(votes) < MAYBE_TURNED:
+            break
     if not votes or np.mean(votes) < MAYBE_TURNED:
         return False
     as_is = turned = 0.0
