@@ -36,7 +36,7 @@ class PageView(BaseModel):
     height: float
     has_picture: bool
     is_cut: bool
-    """It has more words than a browser draws with ease, and only the first are given."""
+    """It has more words than a browser draws with ease, so those in the middle are left out."""
     words: list[Patch]
     hidden: list[Patch]
     phrases: list[Patch]
@@ -86,7 +86,8 @@ def picture_of(data: bytes, media_type: str, page: Page) -> bytes:
 
 
 def view_of(page: Page, conventions: Conventions) -> PageView:
-    words = page.words[:MOST_WORDS]
+    half = MOST_WORDS // 2
+    words = page.words[:half] + page.words[half:][-half:]
     reading = Reading.of([page.model_copy(update={"words": words})], conventions.decimal_mark)
     values = (Span(phrase, _after_label(phrase.text), len(phrase.text)) for phrase in reading.phrases)
     return PageView(

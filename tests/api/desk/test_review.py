@@ -37,7 +37,7 @@ async def test_a_reviewer_corrects_approves_and_rejects_by_keyboard(open_review,
     await page.keyboard.press("Control+A")
     await page.keyboard.type("119,00 €")
     await expect(page.locator("#verdict")).to_have_text("Every check holds.")
-    await expect(page.locator("[data-field=total]")).to_contain_text("Saved as 119.00")
+    await expect(page.locator("[data-field=total]")).to_contain_text("Will be saved as 119.00")
     await page.keyboard.press("Control+Enter")
 
     await expect(page.locator("#toast")).to_have_text("Approved first.pdf")

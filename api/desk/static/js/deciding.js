@@ -47,7 +47,7 @@ function show({ notes, malformed, understood, overtaken, passed, verdict: senten
   notes[""] = [notes[""], ...homeless.map((place) => notes[place])].join("");
   for (const [place, slot] of slots) {
     const html = notes[place] ?? "";
-    if (shownNotes.get(place) !== html) slot.innerHTML = html;
+    if (shownNotes.get(place) !== html) replaceNotes(slot, html);
     shownNotes.set(place, html);
     if (html) slot.closest("details")?.setAttribute("open", "");
   }
@@ -62,6 +62,14 @@ function show({ notes, malformed, understood, overtaken, passed, verdict: senten
   }
   if (verdict.textContent !== sentence) verdict.textContent = sentence;
   verdict.classList.toggle("passed", passed);
+}
+
+/** The box being typed in stays where it is, however much comes or goes above it. */
+function replaceNotes(slot, html) {
+  const top = () => fields.querySelector(":focus")?.getBoundingClientRect().top;
+  const before = top();
+  slot.innerHTML = html;
+  fields.scrollTop += top() - before || 0;
 }
 
 async function decide(kind) {

@@ -4,7 +4,7 @@ import { make, request } from "./server.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const PADDING = 0.15;
-const NARROW = 0.5;
+const NARROW = 0.6;
 
 function shape(tag, attributes) {
   const element = document.createElementNS(SVG, tag);
