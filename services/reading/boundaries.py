@@ -84,6 +84,8 @@ def _begins_anew(face: _Face, reference: str | None, totalled: bool) -> bool | N
         if face.reference == reference or (misread and not totalled):
             return None
         return totalled and bool(face.document.dates) and (face.titled or face.counted == 1 or face.totalled)
+    if face.reference and totalled and face.document.dates and (face.titled or face.totalled):
+        return False
     dated_and_totalled = face.totalled and bool(face.document.dates)
     scanned = face.document.lines[0].page.kind == "scan"
     return False if totalled and dated_and_totalled and (face.titled or (scanned and not reference)) else None

@@ -66,9 +66,16 @@ def compound(key: str) -> Concepts | None:
         if head is None:
             continue
         for rest in (key[cut:], key[cut:].removeprefix("s")):
-            if tail := _part(rest) or compound(rest):
+            tail = _part(rest) or compound(rest)
+            if tail and _of_one_language(key[:cut], rest):
                 return head | tail
     return None
+
+
+def _of_one_language(head: str, tail: str) -> bool:
+    """`Summit` is not the English `sum` and the German `mit`. English lends only its longer words to compounds."""
+    languages = {vocabulary().language.get(head), vocabulary().language.get(tail)} - {None}
+    return len(languages) < 2 or ("en" in languages and min(len(head), len(tail)) > MIN_PART)
 
 
 def _part(key: str) -> Concepts | None:

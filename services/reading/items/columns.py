@@ -142,7 +142,7 @@ def _begins_a_heading(so_far: Concepts, found: Concepts) -> bool:
 
 
 def _kind(found: Concepts) -> Kind:
-    if "description" in found:
+    if "description" in found and "amount" not in found:
         return "description"
     if "discount" in found and not found & {"including", "excluding"}:
         return "discount"

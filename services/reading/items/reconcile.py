@@ -1,6 +1,7 @@
 """Choosing the reading of the table that agrees with the totals."""
 
 from decimal import Decimal
+from itertools import accumulate
 from typing import NamedTuple
 
 from services.domain.analysis import FieldValue, LineItem
@@ -36,6 +37,8 @@ def reconcile(readings: list[Reading], solution: Solution | None, document: Docu
         for reading in readings:
             if _agrees(reading, target):
                 return Items(_items(reading, negate=reading.total < 0))
+    if shorter := _cut_short(readings[0], {net, total}):
+        return Items(_items(shorter, negate=shorter.total < 0))
     if not readings[0].headed:
         return Items(_plain_list(solution, document))
     printed = {each.value: each.figures[0] for each in solution.ledger.nets if len(each.figures) == 1}
@@ -69,6 +72,14 @@ def _plain_list(solution: Solution, document: Document) -> list[LineItem]:
     describe(rows, None, set())
     reading = Reading(rows, [amount.value for amount in column])
     return _items(reading, negate=reading.total < 0) if all(row.description for row in rows) else []
+
+
+def _cut_short(reading: Reading, targets: set[Decimal]) -> Reading | None:
+    """The table may have run on into sums whose labels we do not know."""
+    for count, running in enumerate(accumulate(reading.amounts), start=1):
+        if abs(running) in targets and not any(row.proven for row in reading.rows[count:]):
+            return Reading(reading.rows[:count], reading.amounts[:count])
+    return None
 
 
 def _agrees(reading: Reading, target: Decimal) -> bool:

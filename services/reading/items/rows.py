@@ -35,6 +35,8 @@ def cells_of(amounts: list[Amount], header: Header) -> dict[Column, Amount]:
         column = header.column_at(words[0].x0, words[-1].x1)
         if column.kind in ("description", "item", "code") or (column in cells and cells[column].money > amount.money):
             continue
+        if amount.printed.percent and column.kind in ("quantity", "amount"):
+            continue
         if _stands_apart(amount) or (_ends_the_text(amount) and words[0].x0 < column.x1 and column.x0 < words[-1].x1):
             cells[column] = amount
     return cells
@@ -42,9 +44,7 @@ def cells_of(amounts: list[Amount], header: Header) -> dict[Column, Amount]:
 
 def row_under(header: Header, line: Line, amounts: list[Amount]) -> Row | None:
     cells = cells_of(amounts, header)
-    sums = [
-        cells[column] for column in header.of_kind("amount") if column in cells and not cells[column].printed.percent
-    ]
+    sums = [cells[column] for column in header.of_kind("amount") if column in cells]
     if not sums:
         row = row_by_arithmetic(line, list(cells.values()))
         return row and replace(row, cells=cells | dict.fromkeys(header.of_kind("amount"), row.amount))

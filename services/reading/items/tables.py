@@ -129,7 +129,7 @@ def _roles_on(line: Line, header: Header, document: Document) -> tuple[set[str],
     ]
     if not wordy:
         return {"subtotal"} if len(line.phrases) == 1 and not header.of_kind("quantity") else set(), False
-    phrase = next((each for each in wordy if each.concepts & _SUMMING and not each.unknown), wordy[-1])
+    phrase = next((each for each in reversed(wordy) if each.concepts & _SUMMING and not each.unknown), wordy[-1])
     label = label_before(phrase, last.start if phrase is last.phrase else None, prose=True)
     text_columns = [column for column in header.columns if column.kind in ("description", "item")]
     aligned = any(wordy[0].x0 < column.x1 for column in text_columns)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from services.reading.page.document import Document
 from services.reading.page.labels import Label, labels_of
 from services.reading.page.layout import Phrase
-from services.reading.page.spans import Span
+from services.reading.page.spans import Amount, Span
 from services.reading.page.tokens import Token
 
 _PREFIX = re.compile(r"[A-Z]{1,5}[ .]|[A-Z]{1,5} [-/] |[^\W\d_]{1,6}[-/]")
@@ -24,8 +24,9 @@ class Code(NamedTuple):
 
 def codes_of(document: Document) -> list[Code]:
     found = []
+    sums = {each.phrase for amounts in document.amounts.values() for each in amounts if _is_only_a_sum(each)}
     for phrase in document.phrases:
-        if not phrase.coded:
+        if not phrase.coded or phrase in sums:
             continue
         dates = [date.start for date in document.dates.get(phrase.line, ()) if date.phrase is phrase]
         end = 0
@@ -35,6 +36,13 @@ def codes_of(document: Document) -> list[Code]:
                 end = span.end
                 found.append(Code(span, labels_of(span)))
     return found
+
+
+def _is_only_a_sum(amount: Amount) -> bool:
+    printed = amount.printed
+    return amount.end - amount.start == len(amount.phrase.text) and bool(
+        printed.mark or printed.percent or "," in printed.digits
+    )
 
 
 def _start(phrase: Phrase, position: int) -> int:

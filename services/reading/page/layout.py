@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -21,6 +22,7 @@ PHRASE_GAP = 0.8
 LETTER_SPACING = 1.4
 MIN_SPACED_LETTERS = 4
 NEARBY_LINES = 6
+MAX_PHRASE_WORDS = 80
 
 _BULLETS = frozenset("•●·▪■◆")
 _NUMERO = str.maketrans({"º": "°", "№": "N°"})
@@ -36,6 +38,7 @@ class Line:
     """Its place among the lines of its page."""
     siblings: list[Line]
     phrases: list[Phrase] = field(default_factory=list)
+    right_edges: list[float] = field(default_factory=list)
     concepts: Concepts = UNKNOWN
     y0: float = 0
     y1: float = 0
@@ -108,11 +111,13 @@ class Phrase:
     def _nearest(self, lines: list[Line], reach: float, x0: float, x1: float) -> Phrase | None:
         for line in lines:
             best, widest = None, 0.0
-            for other in line.phrases:
-                if other.x0 < x1 and other.x1 > x0:
-                    overlap = min(x1, other.x1) - max(x0, other.x0)
-                    if overlap > widest:
-                        best, widest = other, overlap
+            for position in range(bisect_right(line.right_edges, x0), len(line.phrases)):
+                other = line.phrases[position]
+                if other.x0 >= x1:
+                    break
+                overlap = min(x1, other.x1) - max(x0, other.x0)
+                if overlap > widest:
+                    best, widest = other, overlap
             if best:
                 gap = max(best.y0 - self.y1, self.y0 - best.y1)
                 return best if gap <= reach * max(self.size, best.size) else None
@@ -127,6 +132,7 @@ def lines_of(page: Page, words: list[Word]) -> list[Line]:
         for group in _phrases(row):
             phrase = Phrase(group, line)
             line.phrases.append(phrase)
+            line.right_edges.append(phrase.x1)
             line.concepts |= phrase.concepts
             line.y0, line.y1 = min(line.y0, phrase.y0), max(line.y1, phrase.y1)
         lines.append(line)
@@ -163,7 +169,7 @@ def _phrases(row: list[Word]) -> list[list[Word]]:
     for previous, word in pairwise(row):
         size = min(word.y1 - word.y0, previous.y1 - previous.y0)
         widest = 2 * PHRASE_GAP if word.text in _BULLETS or previous.text in _BULLETS else PHRASE_GAP
-        if word.x0 - previous.x1 > widest * size or word.cell != previous.cell:
+        if word.x0 - previous.x1 > widest * size or word.cell != previous.cell or len(groups[-1]) == MAX_PHRASE_WORDS:
             groups.append([word])
         elif word.text != previous.text or word.x0 - previous.x0 > 0.2 * size:  # else printed twice, to look bold
             groups[-1].append(word)

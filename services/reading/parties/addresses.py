@@ -8,14 +8,12 @@ from services.values.text import squeeze
 from services.values.vocabulary import Concepts
 
 _DIGIT = re.compile(r"\d")
-_STREET_ENDING = re.compile(
-    r"(?:stra(?:ß|ss)e|str|straat|laan|weg|gasse|platz|allee|gatan|vägen|plein)\b" r"|[市区町].*\d", re.I
-)
+_ENDINGS = "stra(?:ß|ss)e|str|straat|laan|weg|gasse|platz|allee|gatan|vägen|plein"
+_STREET_ENDING = re.compile(rf"(?:{_ENDINGS})\b|[市区町].*\d", re.IGNORECASE)
 _POSTCODE = re.compile(r"\b\d{4,6}\b|\b\d{2,3}[- ]\d{2,4}\b|\b[A-Z]{1,2}\d[A-Z\d]? ?(?:\d[A-Z][A-Z\d]|[A-Z\d]{4})\b|〒")
 _HOUSE_NUMBER = re.compile(r"^\d{1,5}[A-Za-z]?\b,? \w|[^\W\d]\.?,? \d{1,4}(?: ?[A-Za-z]|[-/]\d+)?(?:$|,| [-–•●·|])")
-_OF_OTHER_NUMBERS = concepts(
-    "invoice credit_note receipt order date total subtotal phone iban tax_id bank_code page due terms company_id account tax"
-)
+_OF_OTHER_NUMBERS = concepts("""invoice credit_note receipt order date total subtotal phone iban tax_id bank_code page
+    due terms company_id account tax""")
 _DOMAIN = re.compile(r"(@|www\.|https?://|(?<![\w.-]))((?:[\w-]++\.)+)[a-z]{2,7}\b(?![@.]\w)", re.IGNORECASE)
 _SECOND_LEVELS = ("co", "com", "org", "net", "or", "ne", "www")
 _MAILBOXES = concepts("gmail googlemail yahoo hotmail outlook icloud gmx web mail aol wanadoo seznam naver example")

@@ -34,7 +34,8 @@ def mentions_in(phrases: list[Phrase], domains: set[str]) -> list[Name]:
             names += found
             if domains and not any(name.legal or owns(name, domain) for name in found for domain in domains):
                 names += _brands(phrase, domains)
-    return names
+    rests = {name.phrase.below() for name in names if name.wrapped}
+    return [name for name in names if name.phrase not in rests]
 
 
 def label_of(name: Name) -> Concepts:

@@ -26,13 +26,12 @@ _COPYRIGHT = r"(?:(?:©|\([cC]\)|Copyright) ?)+(?:\d{4}(?: ?- ?\d{4})?,? )?"
 _PREAMBLE = re.compile(rf"[ .*#-]*(?:{_COPYRIGHT}|[Ff]or (?=[A-Z])|M/[sS]\.? )?")
 _CAPITALISED_TAIL = re.compile(r"(?:(?:[A-ZÀ-ÞĀ-Ž\d][^ ]*|&|and|und|et|de|of) ){0,6}[A-ZÀ-ÞĀ-Ž\d][^ ]*,? ?$")
 _PARTNERS = re.compile(r"[^\d:]* (?:&|and|und|et|i|y|e) [^\d:]*")
+_JOINS = re.compile(r" (?:&|and|und|et|of|für|de|del|di)$")
 _REGION = re.compile(r"[\w ]{1,15}\) ")
 _HONORIFIC = re.compile(r" ?(?:御中|様|殿|귀하|귀중)$")
 _INTRODUCES = concepts("seller buyer holder third_party")
-_OF_A_LABEL = concepts(
-    """invoice credit_note receipt quote proforma date total subtotal phone iban tax_id bank_code page greeting due terms
-    company_id quantity description amount reference"""
-)
+_OF_A_LABEL = concepts("""invoice credit_note receipt quote proforma date total subtotal phone iban tax_id bank_code
+    page greeting due terms company_id quantity description amount reference""")
 _OF_A_SENTENCE = concepts("tax_id iban greeting capital")
 
 
@@ -46,6 +45,12 @@ class Name(Span):
     addressed: bool = False
     """Whether a whole address follows in its phrase, as in the sender's line over an envelope window."""
     honoured: bool = False
+    wrapped: str = ""
+    """The rest of it, on the next line."""
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.text} {self.wrapped}".rstrip()
 
 
 def names_in(phrase: Phrase) -> Iterator[Name]:
@@ -137,8 +142,32 @@ def _name(phrase: Phrase, start: int, end: int, form: re.Match[str] | None, intr
     else:
         a_place = phrase.coded and (is_address(text, found) if intro else is_address(phrase.text, phrase.concepts))
         plausible = (addressed and "street" not in found) or not a_place
-    key = name_key(text) if plausible else ""
-    return Name(phrase, start, end, key, bool(form), intro, addressed, bool(honorific)) if key else None
+    wrapped = _wrapped(phrase) if plausible and not rest.strip(", ") and not form else ""
+    key = name_key(f"{text} {wrapped}") if plausible else ""
+    legal = bool(form or (wrapped and LEGAL_FORM.search(" " + wrapped)))
+    return Name(phrase, start, end, key, legal, intro, addressed, bool(honorific), wrapped) if key else None
+
+
+def _wrapped(phrase: Phrase) -> str:
+    """A name goes on below if it ends in a joining word, fills its cell, or is followed by just a legal form."""
+    below = phrase.below(0.8)
+    if not below or below.coded or ":" in below.text:
+        return ""
+    label = phrase.left()
+    in_a_cell = (
+        label
+        and "name" in label.concepts
+        and not label.unknown
+        and not below.concepts
+        and not _is_labelled(below, label)
+    )
+    joined = in_a_cell or _JOINS.search(phrase.text) or below.text.startswith("& ")
+    return below.text if joined or LEGAL_FORM.fullmatch(" " + below.text, 1) else ""
+
+
+def _is_labelled(value: Phrase, earlier_label: Phrase) -> bool:
+    left = value.left()
+    return left is not None and left.x1 > earlier_label.x0
 
 
 def _is_wordy(text: str, tokens: list[Token], found: Concepts) -> bool:

@@ -162,9 +162,9 @@ def _field(ranked: Ranking, trusted: float, heading: str) -> FieldValue:
     support = 0.8 + (0.05 if score >= trusted else 0.12) * (score - trusted)
     lead = 0.5 + 0.3 * margin / SAFE_MARGIN
     certainty = joint_certainty([each for each in entity.names[:MAX_MENTIONS] if each.key == name.key])
-    field = name.field(name.text, min(0.98, support, lead, certainty))
+    field = name.field(name.in_full, min(0.98, support, lead, certainty))
     mentions = [(_best_mention(other, heading), points) for points, other in rivals[:3]]
-    field.alternatives = alternatives([Candidate(other.text, other, points) for other, points in mentions])
+    field.alternatives = alternatives([Candidate(other.in_full, other, points) for other, points in mentions])
     return field
 
 

@@ -8,7 +8,7 @@ from services.reading.page.labels import concepts
 from services.reading.page.layout import Line, Phrase
 from services.reading.page.spans import Span
 from services.reading.page.tokens import UNKNOWN
-from services.reading.parties.names import is_address
+from services.reading.parties.addresses import is_address
 from services.reading.receipts.trades import TRADE
 from services.values.names import LEGAL_FORM
 from services.values.text import squeeze

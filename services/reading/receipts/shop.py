@@ -9,7 +9,7 @@ from services.reading.page.candidates import Candidate, alternatives, joint_cert
 from services.reading.page.document import Document
 from services.reading.page.layout import Line
 from services.reading.page.spans import evidence_of
-from services.reading.parties.names import is_address
+from services.reading.parties.addresses import is_address
 from services.reading.receipts.names import Name, names_on
 from services.reading.receipts.trades import TRADE
 from services.values.names import name_key

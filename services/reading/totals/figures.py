@@ -152,6 +152,8 @@ def _figures_in(row: TaxRow, label: Label) -> Iterator[Figure]:
 
 
 def _figure(amount: Amount, label: Label, last: bool, count: int, rate: Decimal | None) -> Figure:
+    if label.concepts == {"including"}:  # `includes £7.42 VAT`
+        label = label.joined(label_before(amount.phrase, floor=amount.end))
     roles = roles_of(label if last else label.weighted(0.6))
     if (count > 1 or not (roles or label.meaningful or label.unknown)) and (heading := _heading(amount.phrase)):
         if "total" in label.concepts and label.concepts - NEUTRAL == {"total"}:

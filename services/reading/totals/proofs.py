@@ -118,7 +118,7 @@ class Ledger:
                 yield Proof(strength, net, tax, steps, preference)
 
     def _by_included_tax(self, total: Figure) -> Iterator[Proof]:
-        restated = any(net.value == total.value and total not in net.figures for net in self.nets)
+        restated = any(total.value - net.value in self.bridges and total not in net.figures for net in self.nets)
         for tax in self.taxes:
             if not 0 < tax.value < total.value or total in tax.figures or tax.weight <= UNNAMED:
                 continue
