@@ -10,13 +10,15 @@ from services.runs import leases
 from services.runs.runs import RUN_TASK
 
 SILENCE_SECONDS = 8
+LOCKING_SECONDS = 3
+"""By then a living worker has locked the thread of its job. A killed one loses its locks at once."""
 log = structlog.get_logger()
 
 _UNDER_WAY = f"""
     SELECT j.id, j.task_name, j.queue_name, j.args,
            coalesce(w.last_heartbeat < now() - interval '{SILENCE_SECONDS} s', true) AS worker_is_silent,
            (SELECT max(at) FROM procrastinate_events WHERE job_id = j.id)
-               < now() - interval '{SILENCE_SECONDS} s' AS is_old
+               < now() - interval '{LOCKING_SECONDS} s' AS is_old
     FROM procrastinate_jobs j LEFT JOIN procrastinate_workers w ON w.id = j.worker_id
     WHERE j.status = 'doing'"""
 

@@ -1,4 +1,4 @@
-"""`python -m tests.stored` writes this release's stored installation anew. Those of earlier releases stay as they are."""
+"""`python -m tests.stored` writes this release's stored installation anew. Earlier releases' stay as they are."""
 
 import asyncio
 import tempfile
