@@ -76,6 +76,14 @@ async def test_a_piece_that_a_worker_takes_at_once_is_no_duplicate_of_its_stack(
     assert statuses == ["completed", "completed"]
 
 
+async def test_an_invoice_behind_a_document_without_a_number_is_not_lost(office):
+    document = await office.receive(
+        merge(invoice_pdf(title="Receipt", number=None), invoice_pdf(**invoice(1, pages=2)))
+    )
+
+    assert "multiple_documents" in codes(document) or len(document.children) == 2
+
+
 async def test_an_invoice_and_its_copy_stay_one_document(office):
     document = await office.receive(merge(invoice_pdf(), invoice_pdf()))
 
