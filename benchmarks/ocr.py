@@ -35,7 +35,7 @@ def receipt(seed: int) -> bytes:
     prices = [chance.randrange(80, 2400) for _ in range(chance.randrange(4, 10))]
     total, tax = sum(prices), round(sum(prices) / 6)
     head = ["Tern Harbour Grocers Ltd", "27 Quay Street, Whitby YO21 1DN", "Tel: 01947 555 014", "VAT no: GB417305812"]
-    rows = [(f"Receipt no: 20{seed:04}", "Cashier: Ida"), (f"{13 + seed % 15}/03/2026", "14:05")]
+    rows: list[tuple[str, ...]] = [(f"Receipt no: 20{seed:04}", "Cashier: Ida"), (f"{13 + seed % 15}/03/2026", "14:05")]
     for price in prices:
         rows += [(chance.choice(GOODS),), (str(chance.randrange(10**12, 10**13)), f"{price / 100:.2f}")]
     sums = [("TOTAL", total), ("Cash", 25_000), ("Change", 25_000 - total), ("VAT 20% included", tax)]

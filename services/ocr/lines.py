@@ -18,6 +18,7 @@ MARGIN = 0.14  # of a line's height, above and below its letters
 _AFTER_A_DECIMAL_POINT = re.compile(
     r"(?<=\d\.) (?=\d\d(?![\d.,/-]| ?[^\W\d]{3}))"
 )  # a till gives the point a whole cell
+_BETWEEN_YEAR_AND_TIME = re.compile(r"(?<=\D20\d\d)(?=[0-2]\d:[0-5]\d)")
 
 
 @dataclass(eq=False)
@@ -68,11 +69,15 @@ class Line:
         steps = [b.x - a.x for a, b in pairwise(self.glyphs) if " " not in (a.text, b.text)]
         pitch = median(steps) if len(steps) > 2 else 0.6 / self.aspect
         runs: list[list[Glyph]] = [[]]
-        loose = {match.start() for match in _AFTER_A_DECIMAL_POINT.finditer(text_of(self.glyphs))}
-        for glyph in (glyph for place, glyph in enumerate(self.glyphs) if place not in loose):
+        text = text_of(self.glyphs)
+        loose = {match.start() for match in _AFTER_A_DECIMAL_POINT.finditer(text)}
+        glued = {match.start() for match in _BETWEEN_YEAR_AND_TIME.finditer(text)}
+        for place, glyph in enumerate(self.glyphs):
+            if place in loose:
+                continue
             if glyph.text.isspace():
                 runs.append([])
-            elif runs[-1] and self._apart(runs[-1][-1], glyph, pitch):
+            elif runs[-1] and (place in glued or self._apart(runs[-1][-1], glyph, pitch)):
                 runs.append([glyph])
             else:
                 runs[-1].append(glyph)

@@ -53,6 +53,8 @@ def unread_share(lines: list[Line]) -> float:
 
 def _unread_length(line: Line) -> float:
     """How much of the line, in line heights, holds letter-sized ink that no sure character accounts for."""
+    if text_of(line.glyphs).count("*") > max(2, len(line.glyphs) / 2):
+        return 0  # a row of stars, of which the network reads only some
     height, width = line.strip.shape
     unread = line.lettered.copy()
     for glyph in line.glyphs:

@@ -29,7 +29,8 @@ MIN_SMUDGED = 5
 _TILL_WORDS = concepts("total amount subtotal change tendered rounding including excluding discount")
 _NOT_MONEY_SPENT = concepts("capital phone tax_id company_id previous street")
 _DIGIT_IN_A_WORD = re.compile(r"(?<=[A-Za-z]{2})[01](?![\d.,])|(?<=[A-Za-z])[01]+(?=[A-Za-z])")
-_LOST_MARK = re.compile(r"(?<![\d.,:/-])(?P<minus>-?)(?P<units>\d{1,5})(?: [.,]?|[-:;]|[.,][-.,])(?P<cents>\d\d)\W?$")
+_LOST_MARK = re.compile(r"(?<![\d.,:/-])(?P<minus>-?)(?P<units>\d{1,5})(?: [.,]?|[-;]|[.,][-.,])(?P<cents>\d\d)\W?$")
+_NO_MARK = re.compile(r"(?<!\S)(?P<minus>-?)(?P<units>[1-9]\d{0,3})(?P<cents>\d\d)$")
 
 
 @dataclass(eq=False)
@@ -50,7 +51,7 @@ def entries_of(document: Document) -> list[Entry]:
     for line in document.lines:
         words, unknown = _label(line.text)
         money = document.money_on(line)
-        mended = _mended(document, line) if not money else None
+        mended = _mended(document, line, words) if not money else None
         if len(money) > 1 and (own := _label(line.text.rpartition(money[-2].text)[2]))[0] & _TILL_WORDS:
             words, unknown, money = *own, money[-1:]  # two labelled amounts share the row
         if not (amount := mended or (money[-1] if money else None)):
@@ -87,9 +88,13 @@ def _heading(line: Line) -> tuple[Concepts, int]:
     return (words, 0) if not unknown and not any(phrase.coded for phrase in line.phrases) else (UNKNOWN, 0)
 
 
-def _mended(document: Document, line: Line) -> Amount | None:
+def _mended(document: Document, line: Line, words: Concepts) -> Amount | None:
+    """An amount whose decimal mark came out as a space or a dash, or, after a total's label, not at all."""
     phrase = line.phrases[-1]
-    if document.decimal_mark is None or not (match := _LOST_MARK.search(phrase.text)) or ":" in match[0]:
+    match = _LOST_MARK.search(phrase.text)
+    if "total" in words and words.isdisjoint({"quantity", "item"}):
+        match = match or _NO_MARK.search(phrase.text)
+    if document.decimal_mark is None or not match:
         return None
     digits = f"{match['units']}.{match['cents']}"
     printed = Printed(*match.span(), digits, bool(match["minus"]))
@@ -135,7 +140,11 @@ def _meaning(words: Concepts, unknown: int) -> tuple[Role, float]:
         for role in adjustments:
             if role in words and unknown < 2 + (role != "charge"):
                 return ("total", FINAL) if role == "rounding" and "total" in words else (role, 0)
-    if "tax" in words and not words & {"excluding", "base"} and not (summed and words & {"including", "gross"}):
+    if (
+        "tax" in words
+        and not words & {"excluding", "base", "subtotal"}
+        and not (summed and words & {"including", "gross"})
+    ):
         return "tax", 0
     if words & {"tendered", "card"} or (words & {"paid", "payment"} and "due" not in words):
         return ("paid", VAGUE if "total" in words else BARE) if unknown < 3 else ("item", 0)

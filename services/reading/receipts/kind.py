@@ -27,7 +27,7 @@ def receipt_confidence(document: Document, general: Analysis) -> float | None:
     named = any(title.concept == "receipt" for title in titles)
     signs = settled + timed + named + ("till" in found) + ({"tendered", "change"} <= found)
     on_account = any(_is_sure(general, name) for name in ("due_date", "iban")) or (
-        "buyer" in found and _is_sure(general, "buyer_name") and not timed
+        "buyer" in found and _is_sure(general, "buyer_name") and not timed and "change" not in found
     )
     wide = width > ROLL_WIDTH
     if signs < 1 + wide + (not settled and (wide or on_account)) + (on_account and not timed):

@@ -6,7 +6,7 @@ from decimal import Decimal
 from rapidfuzz.distance import Hamming
 
 from services.reading.page.document import Document
-from services.reading.receipts.entries import PLAIN, VAGUE, Entry
+from services.reading.receipts.entries import BARE, PLAIN, VAGUE, Entry
 from services.reading.receipts.proofs import (
     Addition,
     Payment,
@@ -56,13 +56,18 @@ class Bill:
 
     @property
     def merit(self) -> float:
-        return 1.5 * self.label + self.proof
+        return 1.5 * self.label + self.proof + 0.2 * self.total.certainty
 
 
 def settle(document: Document, entries: list[Entry]) -> Bill | None:
     _, tax_rows = figures_of(document)
     rates = {amount.value for amounts in document.amounts.values() for amount in amounts if amount.printed.percent}
     paid = payments(entries)
+    for entry in entries:  # whatever its label, an amount that the change bears out may be the total
+        if entry.role == "item" and any(
+            each.change and each.change.value and each.value == entry.value for each in paid
+        ):
+            entry.as_total = BARE
     labelled = sorted((entry for entry in entries if entry.as_total and entry.value), key=lambda entry: entry.as_total)
     best_rows = {entry.value: entry for entry in labelled[-MOST_CANDIDATES:]}
     bills = [_weigh(entry, entries, paid, tax_rows, rates) for entry in best_rows.values()]
@@ -131,7 +136,8 @@ def _is_contradicted(bill: Bill, paid: list[Payment], entries: list[Entry]) -> b
     if bill.payment:
         return False
     later = entries[entries.index(bill.mentions[0]) + 1 :]
-    if any(entry.role in ("tip", "rounding") and entry.value for entry in later) and not bill.addition:
+    added = [step.entry for step in bill.addition.steps] if bill.addition else []
+    if any(_is_still_to_add(entry) and entry not in added for entry in later):
         return True
     if any(entry.role == "total" and entry.as_total >= PLAIN and entry.value > total.value for entry in later):
         return True
@@ -140,6 +146,11 @@ def _is_contradicted(bill: Bill, paid: list[Payment], entries: list[Entry]) -> b
     # A payment that misses the total counts against it, unless one misread digit explains the difference.
     clear = [payment for payment in paid if payment.change and payment.certainty > 0.9]
     return bool(clear) and not any(_nearly_pays(payment, bill) for payment in clear)
+
+
+def _is_still_to_add(entry: Entry) -> bool:
+    suggested = "%" in entry.amount.line.text
+    return bool(entry.value) and (entry.role == "rounding" or (entry.role == "tip" and not suggested))
 
 
 def _nearly_pays(payment: Payment, bill: Bill) -> bool:

@@ -132,7 +132,7 @@ DOUBTFUL = {
     "the change contradicts the total": (GROCER.replace("£6.60", "£8.80"), "total"),
     "a tip with no final sum": (DINER.format("Tip                              6.00"), "total"),
     "a refund": (GROCER.replace("Oat biscuits", "REFUND\nOat biscuits"), "document_type"),
-    "a negative total": (GROCER.replace(" £6.60", "-£6.60"), "document_type"),
+    "a negative total": (GROCER.replace(" £6.60", "-£6.60"), "total"),
     "two names": (DINER.format("Cash  34.56").replace("DINER\n", "DINER\n  Owned by Marsh Foods Inc\n"), "vendor_name"),
     "no clue to the order of the date": (GROCER.replace("£", "").replace(" YO21 1DN", ""), "issue_date"),
 }
