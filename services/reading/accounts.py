@@ -8,7 +8,7 @@ from services.reading.page.codes import Code
 from services.reading.page.document import Document
 from services.reading.page.labels import Meaning, label_before, labels_of
 from services.reading.page.layout import Phrase
-from services.reading.page.spans import Span
+from services.reading.page.spans import DISPUTED, Span
 from services.reading.page.tokens import UNKNOWN
 from services.values.identifiers import IBAN_LENGTHS, IBAN_SHAPE, compact, iban_is_valid
 
@@ -73,7 +73,8 @@ def _iban_at(phrase: Phrase, start: int) -> Candidate | None:
     if not IBAN_SHAPE.fullmatch(compact(span.text)) or not any("iban" in each.concepts for each in labels_of(span)):
         return None
     value = whole if len(whole) == length and len(printed) < length else compact(span.text)
-    return Candidate(value, span, min(AS_LABELLED, span.certainty))
+    slipped = phrase.words[0].ocr and len(value) != (length or len(value))
+    return Candidate(value, span, DISPUTED if slipped else min(AS_LABELLED, span.certainty))
 
 
 def _continuation(span: Span) -> str:

@@ -39,6 +39,7 @@ LIKELY = 0.86
 UNSURE = 0.6
 MIN_TITLE = 0.5
 SAFE_MARGIN = 0.25
+OCR_SIZE_NOISE = 0.15
 MAX_TITLE_WORDS = 8
 MIN_MENTION = 0.3
 HEADING_LINES = 45
@@ -101,8 +102,9 @@ def _as_title(phrase: Phrase, document: Document) -> Title | None:
     concept = next((concept for concept in TYPE_OF_CONCEPT if concept in found), None)
     if not concept:
         return None
-    size = min(phrase.size / document.body_size, 2.0)
-    strays = sum(not token.concepts or not token.concepts <= _IN_A_TITLE for token in lead)
+    size = min(phrase.size / document.body_size - OCR_SIZE_NOISE * phrase.words[0].ocr, 2.0)
+    bracket = (phrase.text + "(").index("(", lead[0].end)
+    strays = sum(not token.concepts or not token.concepts <= _IN_A_TITLE for token in lead if token.start < bracket)
     numbered = "number" in found or phrase.coded or _has_a_value(phrase)
     if found & _MAKES_A_LABEL or (found & {"your", "our", "buyer"} and concept in _OFTEN_CITED and size < 1.3):
         score = 0.3 if concept in _OFTEN_CITED or strays > 1 else 0.55

@@ -23,6 +23,7 @@ _VAGUE = {
     "document": 0.55,
     "reference": 0.35,
 }
+LOOK_ALIKE = 0.7
 CITED = 0.7
 CLEARLY_LABELLED = 0.8
 BESIDE_THE_TITLE = 0.9
@@ -32,6 +33,10 @@ MAX_LENGTH = 40
 
 _NOT_A_NUMBER = re.compile(r"[\d.,]*\d[.,]\d\d|\d\d?/\d\d?")
 _BRITISH_POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}")
+_SMALL_L_AMONG_CAPITALS = re.compile(r"(?<=[A-Z])l(?!\d)|(?<!\d)l(?=[A-Z])")
+_LETTER_AMONG_DIGITS = re.compile(
+    r"\d[OoIl](?![A-Za-z])|(?<![A-Za-z])[Ool]\d|[A-Z]l\d|[A-Z]{2}0[A-Z]|^[01][A-Z]{2}[-/]"
+)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -95,7 +100,17 @@ def read_number(document: Document, codes: list[Code], document_type: str, title
     if all(candidate.score < CLEARLY_LABELLED for candidate in candidates):
         beside = (span for span, labels, _ in rated if any(map(_is_bare, labels)) and _heads_the_page(span, title))
         candidates += [Candidate(span.text, span, BESIDE_THE_TITLE * plausibility(document, span)) for span in beside]
-    return decide(_one_spelling(list({each.span: each for each in candidates}.values())), unopposed_bonus=0.03)
+    field = decide(_one_spelling(list({each.span: each for each in candidates}.values())), unopposed_bonus=0.03)
+    return _minding_look_alikes(field) if field and field.source == "ocr" else field
+
+
+def _minding_look_alikes(field: FieldValue) -> FieldValue:
+    """OCR cannot see the difference between I, l and 1 or O and 0, however often it looks."""
+    if field.value.replace("l", "").isupper():
+        field.value = _SMALL_L_AMONG_CAPITALS.sub("I", field.value)
+    if _LETTER_AMONG_DIGITS.search(field.value):
+        field.confidence = min(field.confidence, LOOK_ALIKE)
+    return field
 
 
 def _is_cited(document: Document, span: Span, title: Phrase | None) -> bool:

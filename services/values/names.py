@@ -13,8 +13,8 @@ _ANY_CASE = (
     r"|plc|pbc|sdn\.? ?bhd|bhd|berhad|s/b|s\.?[aà]\.? ?r\.?l|sasu|eurl|selarl|scop|s\.a\.s|s\.a\.u|s\.l\.u"
     r"|s\.?a\.? de c\.?v|s\. de r\.?l\.?(?: de c\.?v)?|s\. ?[al]|s/a|s\.?r\.?l\.?s?|s\.p\.a|s\.n\.c|s\.c|s\. ?coop"
     r"|(?:unipessoal,? )?lda|ltda|eireli|b\.v|n\.v|v\.o\.f|bvba|sprl|vzw|asbl"
-    r"|sp\.? ?z ?o\.? ?o\.?(?: sp\. ?k)?|sp\. ?[jk]|sp[oó][lł]ka (?:akcyjna|jawna|cywilna|komandytowa)"
-    r"|sp[oó][lł]ka z ograniczon[aą] odpowiedzialno[sś]ci[aą]|(?:spol\. )?s\.? ?r\. ?o|a\. ?s|v\.o\.s|k\.s|d\.o\.o"
+    r"|sp\.? ?z ?[o0]\.? ?[o0]\.?(?: sp\. ?k)?|sp\. ?[jk]|sp[oó][lł]ka (?:akcyjna|jawna|cywilna|komandytowa)"
+    r"|sp[oó][lł]ka z ograniczon[aą] odpowiedzialno[sś]ci[aą]|(?:spol\. )?s\.? ?r\. ?[o0]|a\. ?s|v\.o\.s|k\.s|d\.o\.o"
     r"|aktiebolag|ab \(publ\)|a/s|aps|oyj?|kft|zrt|k\.k"
 )
 _CAPITALS_ONLY = r"AG|KG|UG|SE|eG|SAS|SA|SCI|SNC|SL|SLU|SpA|BV|NV|VOF|AB|HB|AS|ASA|LP|OÜ|UAB|Co"

@@ -95,7 +95,9 @@ def _stacked(line: Line, step: int, document: Document) -> list[Line]:
         gap = max(other.y0 - line.y1, line.y0 - other.y1)
         if gap > HEADER_LEADING * line.phrases[0].size or not _reads_as_headings(other, document):
             break
-        if any(phrase.coded or phrase.unknown > 1 or phrase.words[0].cell for phrase in other.phrases):
+        if other.concepts == {"invoice"} or any(
+            phrase.coded or phrase.unknown > 1 or phrase.words[0].cell for phrase in other.phrases
+        ):
             break
         found.append(line := other)
     return found

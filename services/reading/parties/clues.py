@@ -148,7 +148,8 @@ class _Page:
         phrase = name.phrase
         following = [*block[:1], *filter(None, [phrase.right() if phrase.words[0].cell else None])]
         peers = [each for each in following if each in self.by_phrase and not _stands_out(phrase, each)]
-        return bool(peers) or any(word.islower() and len(word) > 3 for word in name.text.split()[1:])
+        peers = [each for each in peers if not _is_a_slogan(each.text)]
+        return bool(peers) or _is_a_slogan(name.text)
 
     def _under_a_sender_line(self, name: Name) -> bool:
         above: Phrase | None = name.phrase
@@ -176,6 +177,10 @@ def _heading_clue(zone: Zone, name: Name) -> str:
         return zone.party
     backed = any(_is_address(each) or each.concepts & {"tax_id", "address", "web"} for each in zone.phrases[1:])
     return "seller" if backed else "bare_from" if "from" in zone.heading.concepts else "bare_seller"
+
+
+def _is_a_slogan(text: str) -> bool:
+    return any(word.islower() and len(word) > 3 for word in text.split()[1:])
 
 
 def _stands_out(phrase: Phrase, other: Phrase) -> bool:
