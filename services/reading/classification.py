@@ -83,6 +83,12 @@ def classify(document: Document, signs: Signs) -> Classification:
         return _untitled(document, titles, signs)
     title = titles[0]
     document_type = TYPE_OF_CONCEPT[title.concept]
+    if _serves_as_either(title):
+        if title.concept == "receipt":
+            first = next(token for token in title.phrase.tokens if token.concepts & {"invoice", "receipt"})
+            document_type = "invoice" if "invoice" in first.concepts else "receipt"
+        elif not signs.negative:
+            return Classification("invoice", UNSURE, title.phrase)
     rivals = [other for other in titles[1:] if _contradicts(other, title, signs)]
     margin = title.score - rivals[0].score if rivals else 1.0
     confidence = UNSURE if margin < SAFE_MARGIN else SURE if title.score >= 1 else LIKELY
@@ -94,6 +100,17 @@ def classify(document: Document, signs: Signs) -> Classification:
     if title.concept == "corrective" or _looks_otherwise(document, document_type, title, titles, signs):
         confidence = UNSURE
     return Classification(document_type, confidence, title.phrase)
+
+
+def _serves_as_either(title: Title) -> bool:
+    """One form may be headed `Invoice / Credit note` or `Invoice / Receipt`."""
+    both = title.concept in ("credit_note", "quote", "receipt") and "invoice" in title.phrase.concepts
+    return (
+        both
+        and not title.phrase.concepts & {"previous", "about"}
+        and "/" in title.phrase.text
+        and not title.phrase.coded
+    )
 
 
 def _as_title(phrase: Phrase, document: Document) -> Title | None:
@@ -175,7 +192,8 @@ def _looks_otherwise(document: Document, document_type: str, title: Title, title
     # Bills from utilities and shops are often headed `Statement` or `Order`.
     invoiced = any(other.concept in ("invoice", "receipt") and other.score >= MIN_TITLE for other in titles)
     settled = bool(document.concepts & {"card", "tendered", "paid"}) and signs.taxed
-    return signs.total and (signs.due or invoiced or settled or title.score < 0.75)
+    charged = signs.taxed and document_type in ("statement", "other", "contract")
+    return invoiced or (signs.total and (signs.due or settled or charged or title.score < 0.75))
 
 
 def _untitled(document: Document, titles: list[Title], signs: Signs) -> Classification:

@@ -200,3 +200,28 @@ def test_a_page_reads_back_as_lines_of_text():
 @given(st.lists(st.sampled_from([*INVOICE.split(), *":,-(%)€0", "\n", "\n", "   ", "   ", "\n===\n"]), max_size=80))
 def test_any_jumble_of_an_invoices_words_is_read_without_an_error(words):
     assert 0 <= analyse(" ".join(words)).confidence <= 1
+
+
+def test_a_form_that_serves_as_invoice_or_credit_note_needs_a_person():
+    assert reasons(analyse(changed("^Invoice", "^Invoice / Credit note"))) == [("low_confidence", "document_type")]
+
+
+@pytest.mark.parametrize(("seen", "value", "waits"), [("Sl-2041", "SI-2041", False), ("2O41", "2O41", True)])
+def test_look_alike_characters_in_a_scanned_number_are_mended_or_doubted(seen, value, waits):
+    analysis = analyse(changed("2041", seen), ocr=True)
+    assert (analysis.value("invoice_number"), bool(reasons(analysis))) == (value, waits)
+
+
+def test_a_name_that_wraps_is_read_whole():
+    analysis = analyse(changed("Marrowgate Studios Ltd", "Marrowgate Film &\nSound Ltd"))
+    assert analysis.value("buyer_name") == "Marrowgate Film & Sound Ltd"
+
+
+def test_whoever_is_named_as_the_seller_outranks_a_marketplaces_letterhead():
+    text = INVOICE + "\nSold by\nTarnwick Trading Ltd\n2 Foundry Park\n~~~\nHarlow Quill Ltd, www.harlowquill.com"
+    assert analyse(text).value("vendor_name") == "Tarnwick Trading Ltd"
+
+
+def test_an_invoice_after_a_document_without_a_number_is_not_taken_for_its_second_page():
+    text = changed("Invoice number:   2041", "") + "===" + changed("Toner", "Ink 5")
+    assert [part.first for part in invoice_ranges(content(text))] == [1, 2]
