@@ -64,5 +64,7 @@ class Stopped(DocagentError):
 
 def describe(problems: Iterable[Mapping[str, Any]]) -> str:
     """Pydantic's validation errors as one line, without the input that they would repeat."""
-    places = ((".".join(map(str, problem["loc"])), problem["msg"]) for problem in problems)
+    places = (
+        (".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, ")) for problem in problems
+    )
     return "; ".join(f"{place}: {message}" if place else message for place, message in places)

@@ -28,6 +28,8 @@ NO_TELEMETRY: Any = {"tracing": False, "metrics": False, "logs": False, "auto_co
 class _Service(FastAPI):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Starlette would turn away a body that declares itself too large without naming the limit."""
+        if query := scope.get("query_string"):  # `?status=&limit=` asks for the defaults
+            scope["query_string"] = b"&".join(pair for pair in query.split(b"&") if pair.partition(b"=")[2])
         declared = Headers(scope=scope).get("content-length", "") if scope["type"] == "http" else ""
         if declared.isdecimal() and int(declared) > MAX_BODY_BYTES:
             await error_response(too_large())(scope, receive, send)

@@ -3,7 +3,7 @@
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Form, Query, Response, UploadFile
+from fastapi import APIRouter, Depends, Form, Query, Request, Response, UploadFile
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
@@ -12,6 +12,7 @@ from services.documents import intake, store
 from services.documents.search import Search, search
 from services.domain.record import Record, RecordPage
 from services.domain.text import Name
+from services.errors import Invalid
 from services.runs import control, runs
 from services.runs.report import Report, report
 from services.runs.steps import Step, steps_of_document
@@ -42,6 +43,7 @@ async def take_in(
 
 @router.post("")
 async def upload(
+    request: Request,
     visit: CurrentVisit,
     file: UploadFile,
     thread_id: Annotated[Name | None, Form()] = None,
@@ -51,6 +53,8 @@ async def upload(
     query_start: Annotated[bool, Query(alias="start")] = True,
 ) -> Record:
     """Answers once the file and its job are durable. The same bytes again give the existing record."""
+    if len((await request.form()).getlist("file")) > 1:
+        raise Invalid("several_files", "Send one file a request, or several in a ZIP archive. None was taken.")
     submitted = await take_in(visit, file, thread_id or query_thread_id, start=start and query_start)
     if wait and submitted.thread:
         await runs.wait_for_rest(visit.backend, submitted.thread, wait)

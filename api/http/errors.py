@@ -14,6 +14,8 @@ from services.documents.intake import too_large
 from services.domain.record import Problem
 from services.errors import Away, DocagentError, Invalid, Refused, describe
 
+ROUTING_PROBLEMS = {404: "There is nothing at this address.", 405: "This address does not take that method."}
+
 
 class ErrorBody(BaseModel):
     error: Problem
@@ -27,12 +29,14 @@ def as_docagent_error(error: Exception) -> DocagentError:
     match error:
         case DocagentError():
             return error
+        case RequestValidationError(body=bytes()):
+            return Invalid("invalid_request", "Send the body as JSON, with `Content-Type: application/json`.")
         case RequestValidationError():
             return Invalid("invalid_request", describe(error.errors()))
         case HTTPException(status_code=413):
             return too_large()
         case HTTPException():
-            known = DocagentError("bad_request", error.detail)
+            known = DocagentError("bad_request", ROUTING_PROBLEMS.get(error.status_code, error.detail))
             known.status = error.status_code
             return known
         case psycopg.OperationalError():

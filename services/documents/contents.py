@@ -11,6 +11,8 @@ from services.documents.store import Document
 from services.domain.pages import Page
 from services.errors import Conflict, NotFound
 
+NO_PAGES = "The document has no pages. Call extract_document_content first or, for a bundle, read its children."
+
 
 class StoredContent(BaseModel):
     packed: jobs.PackedContent
@@ -46,7 +48,7 @@ async def load_content(db: Queries, document_id: UUID) -> StoredContent:
         id=document_id,
     )
     if row is None:
-        raise Conflict("not_extracted", "The document has no pages yet. Call extract_document_content first.")
+        raise Conflict("not_extracted", NO_PAGES)
     return StoredContent(
         packed=jobs.PackedContent(row["content"], row["pages"] or []),
         page_count=row["page_count"],

@@ -12,6 +12,7 @@ from services.db.pool import Queries
 from services.documents.store import RECORD_COLUMNS, RECORD_TABLES
 from services.documents.terms import NUMBER, VENDOR, as_tsquery
 from services.domain.record import Record, RecordPage, Status
+from services.domain.text import Cursor
 
 RECENT_PER_RESULT = 20
 FEWEST_RECENT = 1000
@@ -33,7 +34,7 @@ class Filters(BaseModel):
 
 class Search(Filters):
     limit: Annotated[int, Field(ge=1, le=1000)] = 50
-    cursor: Annotated[str, Field(pattern=r"^[0-9]{0,18}$")] = ""
+    cursor: Cursor = ""
 
 
 _FILTERS = {

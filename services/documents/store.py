@@ -57,6 +57,7 @@ class Document(Record):
 
     def require_analysis(self) -> Analysis:
         if self.analysis is None:
+            self.require_media_type()
             raise Conflict("not_analyzed", "The document has no analysis yet. Call analyze_document first.")
         return self.analysis
 

@@ -5,11 +5,12 @@ from typing import Annotated, Any, Literal
 from uuid import UUID, uuid4
 
 from psycopg.types.json import Jsonb
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from services.access.callers import Caller
 from services.db.pool import Queries
-from services.domain.text import Name
+from services.domain.record import Status
+from services.domain.text import Name, Text
 from services.errors import Conflict, NotFound
 
 ThreadStatus = Literal["idle", "busy", "interrupted", "error"]
@@ -17,7 +18,7 @@ ThreadStatus = Literal["idle", "busy", "interrupted", "error"]
 _SELECT = """
     SELECT * FROM (
         SELECT t.id, t.workspace, t.name AS thread_id, t.metadata, t.created_at, d.id AS document_id, r.assistant,
-               coalesce(r.updated_at, t.created_at) AS updated_at,
+               d.status AS document_status, d.filename, coalesce(r.updated_at, t.created_at) AS updated_at,
                CASE WHEN r.status IN ('pending', 'running', 'blocked') THEN 'busy'
                     WHEN r.status IN ('interrupted', 'error') THEN r.status ELSE 'idle' END AS status
         FROM threads t
@@ -37,8 +38,17 @@ class Thread(BaseModel):
     updated_at: datetime
 
 
+class SearchableValues(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    status: Status | None = None
+    document_id: UUID | None = None
+    filename: Text | None = None
+
+
 class ThreadSearch(BaseModel):
     metadata: dict[str, Any] | None = None
+    values: SearchableValues = SearchableValues()
     ids: list[Name] | None = None
     status: ThreadStatus | None = None
     sort_by: Literal["thread_id", "status", "created_at", "updated_at"] = "created_at"
@@ -85,6 +95,9 @@ async def search_threads(db: Queries, caller: Caller, wanted: ThreadSearch) -> l
         "metadata @> %(metadata)s": wanted.metadata,
         "thread_id = ANY(%(ids)s)": wanted.ids,
         "status = %(status)s": wanted.status,
+        "document_status = %(document_status)s": wanted.values.status,
+        "document_id = %(document_id)s": wanted.values.document_id,
+        "filename = %(filename)s": wanted.values.filename,
     }
     narrowed = "".join(f" AND {condition}" for condition, given in conditions.items() if given)
     rows = await db.all(
@@ -93,6 +106,9 @@ async def search_threads(db: Queries, caller: Caller, wanted: ThreadSearch) -> l
         metadata=Jsonb(wanted.metadata),
         ids=wanted.ids,
         status=wanted.status,
+        document_status=wanted.values.status,
+        document_id=wanted.values.document_id,
+        filename=wanted.values.filename,
         limit=wanted.limit,
         offset=wanted.offset,
     )

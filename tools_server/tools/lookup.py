@@ -12,6 +12,7 @@ from services.documents import analyses, contents, store
 from services.documents.search import Search, search
 from services.domain.analysis import Analysis
 from services.domain.record import Record, Status
+from services.domain.text import Cursor
 from tools_server.tool import DocumentInput, Input, Result, tool
 
 
@@ -30,7 +31,7 @@ class SearchInput(Input):
     query: str = Field("", max_length=500, description="Words, a vendor, number, date or amount. Empty lists all.")
     status: Status | None = None
     limit: int = Field(20, ge=1, le=100)
-    cursor: str = Field("", pattern=r"^[0-9]{0,18}$", description="The next_cursor of the answer before.")
+    cursor: Cursor = Field("", description="The next_cursor of the answer before.")
 
 
 class Match(BaseModel):

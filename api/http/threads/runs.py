@@ -7,7 +7,7 @@ from uuid import UUID
 
 from fastapi import APIRouter, Depends, Query, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
-from pydantic import ValidationError
+from pydantic import NonNegativeInt, ValidationError
 
 from api.http.auth import CurrentVisit, Visit
 from api.http.threads.bodies import DocumentInput, RunCreate, StreamMode
@@ -92,8 +92,15 @@ async def stream_run(visit: CurrentVisit, started: NewRun) -> AsyncIterator[Serv
 
 
 @router.get("")
-async def list_runs(visit: CurrentVisit, thread: CurrentThread) -> list[Json]:
-    return [run_json(run, thread) for run in await runs.list_runs(visit.db, thread.id)]
+async def list_runs(
+    visit: CurrentVisit,
+    thread: CurrentThread,
+    status: str | None = None,
+    limit: NonNegativeInt = 10,
+    offset: NonNegativeInt = 0,
+) -> list[Json]:
+    found = [run_json(run, thread) for run in await runs.list_runs(visit.db, thread.id)]
+    return [run for run in found if status in (None, run["status"])][offset : offset + limit]
 
 
 @router.get("/{run_id}")

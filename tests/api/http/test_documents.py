@@ -121,3 +121,33 @@ def test_only_an_admin_sets_policy_and_runs_follow_it(reviewer, admin):
     assert reviewer.http.put("/policy", json=policy).status_code == 403
     assert admin.http.put("/policy", json=policy).status_code == 200
     assert reviewer.upload(invoice_pdf())["status"] == "waiting_human"
+
+
+def test_a_blank_parameter_means_its_default(submitter):
+    submitter.upload(invoice_pdf(), "a=.pdf", wait="", start="false")
+
+    assert len(submitter.http.get("/documents?status=&q=&limit=&cursor=").json()["items"]) == 1
+    assert submitter.http.get("/documents?status=&q=zeppelin=").json()["items"] == []
+
+
+def test_of_two_files_in_one_request_none_is_lost_in_silence(submitter):
+    files = [("file", (f"{number}.pdf", invoice_pdf(number=number))) for number in ("A-1", "A-2")]
+
+    assert submitter.http.post("/documents", files=files).json()["error"]["code"] == "several_files"
+    assert submitter.http.get("/documents").json()["items"] == []
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "words"),
+    [
+        ("POST", "/threads", {"json": {"thread_id": "a/b"}}, "1 to 254 characters, with no /"),
+        ("POST", "/threads", {"data": {"{}": ""}}, "Content-Type: application/json"),
+        ("POST", "/threads", {"json": {"supersteps": [1]}}, "supersteps: is not supported"),
+        ("GET", "/documents?cursor=x", {}, "the next_cursor of the answer before"),
+    ],
+)
+def test_a_malformed_request_is_told_the_rule_in_words(submitter, method, path, body, words):
+    response = submitter.http.request(method, path, **body)
+
+    assert response.status_code == 422
+    assert words in response.json()["error"]["message"]

@@ -172,3 +172,30 @@ def test_the_report_of_a_waiting_run_is_no_failure(reviewer, waiting):
     assert "130.00" in report["why"][0]
     assert "review approve t" in report["next_action"]
     assert all(step["status"] == "ok" for step in report["steps"])
+
+
+def test_no_filter_of_a_search_is_ignored(reviewer, waiting):
+    reviewer.upload(invoice_pdf(number="INV-2042"), thread_id="clean")
+    reviewer.resume("t", {"decision": "reject"})
+
+    assert [found["thread_id"] for found in reviewer.sdk.threads.search(values={"status": "rejected"})] == ["t"]
+    assert reviewer.http.post("/threads/search", json={"values": {"colour": "red"}}).status_code == 422
+    assert [run["status"] for run in reviewer.sdk.runs.list("t", status="interrupted")] == ["interrupted"]
+    assert [len(reviewer.sdk.runs.list("t", **page)) for page in ({}, {"limit": 1}, {"offset": 2})] == [2, 1, 0]
+
+
+@pytest.mark.parametrize("thread_id", ["송장 17?#%2F", "..", "한" * 254])
+def test_any_legal_thread_id_survives_the_sdk(reviewer, thread_id):
+    reviewer.upload(WRONG_TOTAL, thread_id=thread_id)
+
+    result = reviewer.sdk.runs.wait(thread_id, "document", command={"resume": corrected("119.00")})
+
+    assert (result["thread_id"], result["status"]) == (thread_id, "completed")
+
+
+def test_the_report_of_a_second_review_gives_a_command_that_names_it(reviewer, waiting, workspace):
+    second = reviewer.resume("t", {"decision": "retry"}).json()["review"]["interrupt_id"]
+
+    advice = reviewer.http.get("/threads/t/report").json()["next_action"]
+
+    assert f"`docagent review approve t --workspace {workspace} --interrupt {second}`" in advice
