@@ -3,11 +3,13 @@
 import os
 from decimal import Decimal
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import platformdirs
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from services.errors import Invalid, describe
 
 TRACING_PREFIXES = ("LANGSMITH_", "LANGCHAIN_", "OTEL_", "FASTAPI_OTEL_")
 OPENAI_VARIABLES = [f"OPENAI_{name}" for name in ("CUSTOM_HEADERS", "ORG_ID", "ORGANIZATION", "PROJECT_ID", "LOG")]
@@ -56,7 +58,7 @@ class Settings(BaseSettings):
     drain_seconds: PositiveFloat = 25
     checkpoint_days: float = Field(30, ge=0, le=36500)
 
-    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
     allow_tracing: bool = False
 
     @property
@@ -72,13 +74,23 @@ class Settings(BaseSettings):
     def home(self) -> Path:
         """The data folder, created private on first use."""
         folder = self.data_dir.expanduser().absolute()
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            message = f"The data folder {folder} cannot be made ({error.strerror}). Set DOCAGENT_DATA_DIR to another."
+            raise Invalid("bad_setting", message) from error
         return folder
 
 
 def load_settings() -> Settings:
     """Read the settings, and drop the variables with which our libraries would send documents to a tracing service."""
-    settings = Settings()
+    try:
+        settings = Settings()
+    except ValidationError as error:
+        named = ({**problem, "loc": [f"DOCAGENT_{problem['loc'][0]}".upper()]} for problem in error.errors())
+        raise Invalid("bad_setting", describe(named)) from None
+    except UnicodeDecodeError:
+        raise Invalid("bad_setting", "The .env file is not in UTF-8. Save it again in that encoding.") from None
     if not settings.allow_tracing:
         for name in [name for name in os.environ if name.startswith(TRACING_PREFIXES)]:
             del os.environ[name]

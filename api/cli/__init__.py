@@ -1,5 +1,9 @@
 """The command line. Commands import what they need when they run, which keeps `--help` quick."""
 
+import io
+import sys
+from typing import Annotated
+
 import typer
 
 from api.cli import (
@@ -27,6 +31,7 @@ app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(process.process)
 app.command()(serve.serve)
@@ -50,5 +55,22 @@ app.add_typer(doctypes.app, name="types")
 app.add_typer(learned.app, name="learned")
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"docagent {version('docagent')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a document may hold letters that the locale lacks
     app(prog_name="docagent")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import gc
 import getpass
+import logging
 import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
@@ -44,7 +45,7 @@ def command(body: Callable[Params, Coroutine[Any, Any, None]]) -> Callable[Param
         except DocagentError as error:
             sys.exit(f"Error: {error.message} [{error.code}]")
         except ValidationError as error:
-            sys.exit(f"Error: {error.title}: {describe(error.errors())}")
+            sys.exit(f"Error: {describe(error.errors())} [invalid_value]")
         except psycopg.OperationalError:
             sys.exit("Error: Postgres does not answer. Run the command again once it does. [database_away]")
         except BrokenPipeError:
@@ -61,7 +62,10 @@ def settings(*, service: bool = False) -> Settings:
     from services.settings import load_settings
 
     loaded = load_settings()
-    configure_logs(loaded.log_level if service or "log_level" in loaded.model_fields_set else "warning")
+    is_quiet = not service and "log_level" not in loaded.model_fields_set
+    configure_logs("warning" if is_quiet else loaded.log_level)
+    if is_quiet:  # it would list each connection that Ctrl-C cuts
+        logging.getLogger("psycopg.pool").setLevel(logging.ERROR)
     return loaded
 
 
@@ -89,7 +93,8 @@ async def local_caller(backend: Backend, workspace: str, role: Role) -> Caller:
     from services.access.callers import Caller
     from services.access.workspaces import ensure_workspace
 
-    await ensure_workspace(backend.db, workspace)
+    if await ensure_workspace(backend.db, workspace) and workspace != "default":
+        typer.echo(f"There was no workspace {workspace}, so it is new and empty.", err=True)
     try:
         user = getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name

@@ -1,8 +1,8 @@
 """Tables and reports for a terminal. Text from a document is shown as it is, never as markup or control codes."""
 
-import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from uuid import UUID
 
 import typer
 from pydantic_core import to_json
@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from services.domain.record import Record
-from services.runs.report import Report
+from services.runs.report import Report, thread_arguments
 from services.runs.steps import Step
 
 STATUS_STYLES = {
@@ -24,6 +24,10 @@ STATUS_STYLES = {
     "refused": "red",
 }
 PIPED_WIDTH = 200
+ROOMY_WIDTH = 110
+UNBROKEN = ("Thread", "Checkpoint", "Document", "Id", "Tool", "Status", "Type", "Date", "Total", "ms")
+"""Columns that people copy from or run their eye down. The others give way."""
+LONGEST_UNBROKEN = 36
 
 console = Console()
 if not console.is_terminal:
@@ -55,12 +59,21 @@ def show_json(values: Iterable[object]) -> None:
         typer.echo(to_json(value))
 
 
-def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, spare: Sequence[str] = ()) -> None:
+    """A narrow terminal does without the `spare` columns."""
+    shown = [place for place, header in enumerate(headers) if header not in spare or console.width >= ROOMY_WIDTH]
+    cells = [[cell if isinstance(cell, Text) else plain(cell) for cell in row] for row in rows]
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
-    for header in headers:
-        table.add_column(header, overflow="fold", justify="right" if header in ("Total", "ms") else "left")
-    for row in rows:
-        table.add_row(*(cell if isinstance(cell, Text) else plain(cell) for cell in row))
+    for place in shown:
+        header = headers[place]
+        table.add_column(
+            header,
+            overflow="fold",
+            justify="right" if header in ("Total", "ms") else "left",
+            no_wrap=header in UNBROKEN and all(row[place].cell_len <= LONGEST_UNBROKEN for row in cells),
+        )
+    for row in cells:
+        table.add_row(*(row[place] for place in shown))
     console.print(table)
 
 
@@ -71,18 +84,25 @@ def status_of(record: Record) -> Text:
 def show_records(records: Sequence[Record]) -> None:
     def row(record: Record) -> list[object]:
         values = record.analysis.values() if record.analysis else {}
-        shown = [values.get(name) for name in ("document_type", "vendor_name", "invoice_number", "issue_date")]
+        kind, vendor, number, day = map(values.get, ("document_type", "vendor_name", "invoice_number", "issue_date"))
+        name = plain(f"({len(record.children)} inside)" if record.children else vendor)
+        name.no_wrap, name.overflow = True, "ellipsis"
         total = f"{values['total']} {values.get('currency', '')}" if "total" in values else None
-        return [record.filename, status_of(record), *shown, total]
+        return [record.filename, status_of(record), kind, name, number, day, total]
 
-    show_table(("File", "Status", "Type", "Vendor", "Number", "Date", "Total"), map(row, records))
+    headers = ("File", "Status", "Type", "Vendor", "Number", "Date", "Total")
+    show_table(headers, map(row, records), spare=("Type", "Date"))
 
 
 def show_attention(records: Sequence[Record], workspace: str) -> None:
     """Why each unfinished document is so, and the command that goes on with it."""
-    elsewhere = "" if workspace == "default" else f" --workspace {shlex.quote(workspace)}"
+    firsts: dict[UUID, Record] = {}
     for record in records:
-        thread = shlex.quote(record.thread_id or "") + elsewhere
+        if record.document_id and (first := firsts.setdefault(record.document_id, record)) is not record:
+            say("")
+            say(f"{record.filename} is the same file as {first.filename}, and was taken once.", "dim")
+            continue
+        thread = thread_arguments(record.thread_id or "", workspace)
         if record.erp and not record.review and (record.erp.warning or record.erp.reference):
             said = record.erp.warning or f"Registered in the ERP as {record.erp.reference}."
             say(f"{record.filename}: {said}", "yellow" if record.erp.warning else "")
@@ -98,9 +118,18 @@ def show_attention(records: Sequence[Record], workspace: str) -> None:
             say(f"  docagent review reject {thread} --interrupt {record.review.interrupt_id}", "dim")
         elif record.error:
             say("")
-            say(f"{record.filename} is {record.status}: {record.error.message}", STATUS_STYLES.get(record.status, ""))
+            about = "" if record.error.message.startswith(record.filename) else f"{record.filename}: "
+            say(f"{record.status.capitalize()}: {about}{record.error.message}", STATUS_STYLES.get(record.status, ""))
             if record.thread_id:
                 say(f"  docagent runs retry {thread}", "dim")
+
+
+def show_outcome(records: Sequence[Record], workspace: str, *, as_json: bool = False) -> None:
+    if as_json:
+        show_json(records)
+    else:
+        show_records(records)
+        show_attention(records, workspace)
 
 
 def show_report(report: Report) -> None:

@@ -33,8 +33,7 @@ async def process(
                 else:
                     records += family
     if records:
-        display.show_records(records)
-        display.show_attention(records, workspace)
+        display.show_outcome(records, workspace)
         display.say("")
         display.say(", ".join(f"{n} {status}" for status, n in Counter(r.status for r in records).most_common()))
     raise typer.Exit(int(failed))

@@ -30,8 +30,7 @@ async def list_reviews(as_json: AsJson = False, workspace: Workspace = "default"
         display.show_json([*records, *calls])
         return
     if records:
-        display.show_records(records)
-        display.show_attention(records, workspace)
+        display.show_outcome(records, workspace)
     for call in calls:
         display.say(f"Thread {call.thread_id}, interrupt {call.interrupt_id}: {call.reason.message}", "yellow")
     if not (records or calls):

@@ -36,7 +36,7 @@ async def list_runs(
         display.show_json(records)
         return
     rows = ((r.thread_id, display.status_of(r), r.filename, r.analysis and r.analysis.summary) for r in records)
-    display.show_table(("Thread", "Status", "File", "Summary"), rows)
+    display.show_table(("Thread", "Status", "File", "Summary"), rows, spare=["Summary"])
 
 
 @app.command()
@@ -79,7 +79,7 @@ async def history(thread_id: ThreadId, as_json: AsJson = False, workspace: Works
         )
         for s in states
     )
-    display.show_table(("Step", "Checkpoint", "At (UTC)", "Status", "Next"), rows)
+    display.show_table(("Step", "Checkpoint", "At (UTC)", "Status", "Next"), rows, spare=["At (UTC)"])
 
 
 @app.command()
@@ -119,23 +119,25 @@ async def cancel(thread_id: ThreadId, workspace: Workspace = "default") -> None:
 
 
 async def run_and_show(engine: Engine, caller: Caller, thread_id: str, *, as_json: bool) -> None:
-    """Run a thread here until it rests, and print the outcome."""
+    """Run a thread here until it rests, as well as any documents that come out of its own, and print the outcome."""
     from api.cli import display
     from api.cli.conversation import show_output
+    from graph.batch import finish_family
     from graph.local import LocalRunner
     from graph.notifier import send_news_before_leaving
     from services.runs.report import report
     from services.runs.threads import get_thread
 
     thread = await get_thread(engine.backend.db, caller, thread_id)
+    if thread.document_id:
+        records = await finish_family(engine, caller, thread.document_id)
+        display.show_outcome(records, caller.workspace, as_json=as_json)
+        raise typer.Exit(int(any(record.status == "failed" for record in records)))
     await LocalRunner(engine).run(thread.id)
     await send_news_before_leaving(engine, caller.workspace)
     account = await report(engine.backend.db, caller, thread_id)
     if as_json:
-        display.show_json([account.record or account])
-    elif account.record:
-        display.show_records([account.record])
-        display.show_attention([account.record], caller.workspace)
+        display.show_json([account])
     else:
         display.show_report(account)
         await show_output(engine, thread)

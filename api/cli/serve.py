@@ -1,6 +1,7 @@
 """`docagent serve` and `docagent worker`."""
 
 import signal
+import socket
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from functools import partial
@@ -10,17 +11,19 @@ import typer
 
 from api.cli.command import command, settings
 from api.cli.sign_in import invite
+from services.errors import Unavailable
 
 if TYPE_CHECKING:
     from fastapi import FastAPI
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+LAST_PORT = 65535
 
 
 @command
 async def serve(
     host: str = "127.0.0.1",
-    port: int = 8000,
+    port: Annotated[int, typer.Option(min=0, max=LAST_PORT, help="With 0, any that is free.")] = 8000,
     worker: Annotated[bool, typer.Option(help="Also work the queue.")] = True,
 ) -> None:
     """Serve the API, the review pages and /mcp."""
@@ -37,7 +40,7 @@ async def serve(
 
 @command
 async def worker(
-    metrics_port: Annotated[int | None, typer.Option(help="Serve /metrics and /health on this port.")] = None,
+    metrics_port: Annotated[int | None, typer.Option(min=0, max=LAST_PORT, help="Serve /metrics and /health.")] = None,
     metrics_host: str = "127.0.0.1",
 ) -> None:
     """Work the queue until stopped. Start as many as you like."""
@@ -85,9 +88,13 @@ async def _listen(
     server = uvicorn.Server(config)
     for stop in STOP_SIGNALS:  # uvicorn raises the signal again when it is done, and we have yet to drain
         signal.signal(stop, server.handle_exit)
-    listener = config.bind_socket()
-    listener.listen()
-    url = f"http://{host}:{listener.getsockname()[1]}"
+    family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        message = f"{error.strerror}. Choose another port or host, or stop what listens there."
+        raise Unavailable("cannot_listen", message) from error
+    url = f"http://{shown}:{listener.getsockname()[1]}"
     typer.echo(f"{greeting} serving on {url}", err=True)
     if when_listening:
         await when_listening(url)

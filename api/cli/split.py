@@ -27,8 +27,4 @@ async def split(
             raise Conflict("no_document", f"Thread {thread_id} has no document.")
         await split_by_hand(engine.backend, caller, document_id, first_pages)
         records = await finish_family(engine, caller, document_id)
-    if as_json:
-        display.show_json(records)
-    else:
-        display.show_records(records)
-        display.show_attention(records, workspace)
+    display.show_outcome(records, workspace, as_json=as_json)

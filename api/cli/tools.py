@@ -1,6 +1,6 @@
 """`docagent mcp`, `tools` and `call`."""
 
-import json
+import os
 from typing import Annotated
 
 import typer
@@ -48,11 +48,13 @@ async def call(
     role: AsRole = "submitter",
 ) -> None:
     """Call one tool, with no model."""
+    from pydantic_core import from_json, to_json
+
     from tools_server.protocol import error_of
     from tools_server.transports import connect_in_process
 
     try:
-        parsed = dict(**json.loads(arguments))
+        parsed = dict(**from_json(os.fsencode(arguments)))
     except (ValueError, TypeError) as error:
         raise Invalid(
             "invalid_arguments", 'Give the arguments as a JSON object, such as \'{"query": "toner"}\'.'
@@ -61,4 +63,4 @@ async def call(
         result = await session.call_tool(tool, parsed)
     if result.isError:
         raise error_of(result)
-    typer.echo(json.dumps(result.structuredContent, ensure_ascii=False, indent=2))
+    typer.echo(to_json(result.structuredContent, indent=2))

@@ -18,9 +18,13 @@ REVEALED = {"reveal_secrets": True}
 """The serialisation context under which a policy is stored."""
 
 
-async def ensure_workspace(db: Queries, name: str) -> None:
-    TypeAdapter(Name).validate_python(name)
-    await db.execute("INSERT INTO workspaces (name) VALUES (%(name)s) ON CONFLICT DO NOTHING", name=name)
+async def ensure_workspace(db: Queries, name: str) -> bool:
+    """Returns whether it is new."""
+    try:
+        TypeAdapter(Name).validate_python(name)
+    except ValidationError as error:
+        raise Invalid("invalid_workspace", f"A workspace's name {describe(error.errors())}.") from error
+    return bool(await db.execute("INSERT INTO workspaces (name) VALUES (%(name)s) ON CONFLICT DO NOTHING", name=name))
 
 
 async def get_policy(db: Queries, workspace: str) -> Policy:

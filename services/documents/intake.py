@@ -2,10 +2,10 @@
 
 import hashlib
 import re
-import unicodedata
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
+from psycopg import IntegrityError
 from psycopg.types.json import Jsonb
 
 from services import formats
@@ -17,6 +17,7 @@ from services.documents.terms import index_terms
 from services.domain.limits import MAX_FILE_BYTES
 from services.domain.record import Problem
 from services.errors import DocagentError, Refused, TooLarge
+from services.formats.characters import clean
 from services.runs import control
 
 DOOR_SECONDS = 15
@@ -34,8 +35,8 @@ def too_large() -> TooLarge:
 
 
 def clean_filename(name: str) -> str:
-    printable = "".join(c if c.isprintable() else " " for c in re.split(r"[/\\]", name)[-1])
-    return unicodedata.normalize("NFC", printable).strip()[-LONGEST_FILENAME:] or "document"
+    printable = "".join(c if c.isprintable() else " " for c in re.split(r"[/\\]", clean(name))[-1])
+    return printable.strip()[-LONGEST_FILENAME:] or "document"
 
 
 async def submit(
@@ -61,7 +62,7 @@ async def submit(
             thread = document.thread
             if start and (thread is None or thread_id not in (None, document.thread_id)):
                 thread = (await control.bind(backend, transaction, caller, document, thread_id)).thread
-    except DocagentError:
+    except (DocagentError, IntegrityError):  # the second if its bundle was deleted meanwhile
         await backend.files.delete(new_id)
         raise
     if document_id != new_id:

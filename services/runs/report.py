@@ -65,7 +65,9 @@ async def report(db: Queries, caller: Caller, thread_id: str) -> Report:
     why = [run.error.message] if run.error else []
     if record and record.review:
         why += [reason.message for reason in record.review.reasons]
-    named = shlex.quote(thread_id)
+    named = thread_arguments(thread_id, caller.workspace)
+    if record and record.review and decisions:
+        named += f" --interrupt {record.review.interrupt_id}"
     for approval in asked:
         if approval.is_open:
             why.append(approval.reason.message)
@@ -93,6 +95,11 @@ async def report(db: Queries, caller: Caller, thread_id: str) -> Report:
         steps=steps,
         decisions=decisions,
     )
+
+
+def thread_arguments(thread_id: str, workspace: str) -> str:
+    """How a command names the thread."""
+    return shlex.join([thread_id] if workspace == "default" else [thread_id, "--workspace", workspace])
 
 
 def _decision_on(approval: Approval) -> DecisionRecord:
