@@ -77,8 +77,7 @@ def titles_of(document: Document) -> list[Title]:
     return sorted(best.values(), key=lambda title: -title.score)
 
 
-def classify(document: Document, signs: Signs) -> Classification:
-    titles = titles_of(document)
+def classify(document: Document, titles: list[Title], signs: Signs) -> Classification:
     if not titles or titles[0].score < MIN_TITLE:
         return _untitled(document, titles, signs)
     title = titles[0]

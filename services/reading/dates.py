@@ -21,7 +21,7 @@ ISSUE = Meaning(
     }
     | {"issued date": 1.0, "issued": 0.92, "date": 0.85, "dated": 0.62, "number dated": 0.85, "invoice issued": 1.0}
     | {"invoice delivery date": 0.85, "issued delivery date": 0.85, "date paid": 0.6, "payment date": 0.5}
-    | {"order date": 0.4, "paid dated": 0.5, "statement date": 0.85, "document date": 0.95},
+    | {"order date": 0.4, "paid dated": 0.5, "statement date": 0.88, "document date": 0.95},
     allows="number tax self_billed invoice address about",
     vetoes=f"{_OTHER_EVENTS} due until payment paid terms",
 )
@@ -31,9 +31,10 @@ DUE = Meaning(
     allows="invoice total amount balance net days payment terms date until account bank greeting",
     vetoes=f"{_OTHER_EVENTS} discount issued",
 )
+PAYMENT = Meaning({"date paid": 0.94, "date payment": 0.94, "paid dated": 0.9}, "amount", f"{_OTHER_EVENTS} due")
 EXPLICIT = 0.9
 UNLABELLED = 0.55
-AFTER_A_PLACE = 0.84
+AFTER_A_PLACE = IN_A_SENTENCE = 0.84
 UNOPPOSED = 0.27
 AMBIGUOUS = 0.5
 ASIDE = 0.7
@@ -69,9 +70,11 @@ class _Rated(NamedTuple):
     """Whether we know every word of its label."""
 
 
-def read_dates(document: Document, head: Document, countries: set[str], habit: DateOrder | None) -> Dates:
-    """`head` is the document without its item rows, whose dates are never the document's own."""
-    rated = [each for dates in head.dates.values() for each in _rate(dates, head)]
+def read_dates(
+    document: Document, head: Document, countries: set[str], habit: DateOrder | None, *, paid: bool = False
+) -> Dates:
+    """`head` is the document without its item rows, whose dates are never the document's own. `paid` is for a receipt."""
+    rated = [each for dates in head.dates.values() for each in _rate(dates, head, paid)]
     rated = _without_early_payment(rated) if "early" in head.concepts else rated
     issue = max((each for each in rated if each.issue), key=lambda each: each.issue, default=None)
     due = max((each for each in rated if each.due > UNLABELLED), key=lambda each: each.due, default=None)
@@ -89,7 +92,7 @@ def read_dates(document: Document, head: Document, countries: set[str], habit: D
     return Dates(fields, order, findings)
 
 
-def _rate(dates: list[Date], head: Document) -> list[_Rated]:
+def _rate(dates: list[Date], head: Document, paid: bool) -> list[_Rated]:
     rated = []
     for before, date in pairwise([None, *dates]):
         assert date
@@ -97,14 +100,14 @@ def _rate(dates: list[Date], head: Document) -> list[_Rated]:
         unlabelled_digits = date.text.isdigit() and not any(label.concepts & {"date", "due"} for label in labels)
         if unlabelled_digits or _in_a_range(date) or _is_a_reference(date, labels):
             continue
-        issue = ISSUE.score(labels)
+        issue = max(ISSUE.score(labels), PAYMENT.score(labels) if paid else 0)
         if not ISSUE.vetoed(labels):
             issue = max(issue, _by_position(date, labels, head))
         if UNLABELLED < issue < EXPLICIT:
             issue += _by_subject(date)
         aside = issue < EXPLICIT and _is_an_aside(date, head)
         plain = not aside and all(not label.unknown for label in labels if label.concepts & _OF_A_DATE)
-        rated.append(_Rated(date, issue * (ASIDE if aside else 1), DUE.score(labels), plain))
+        rated.append(_Rated(date, issue * (ASIDE if aside else 1), max(DUE.score(labels), _due_after(date)), plain))
     return rated
 
 
@@ -131,6 +134,13 @@ def _in_a_range(date: Date) -> bool:
     return bool(_ENDS_A_RANGE.search(text, 0, date.start) or _OPENS_A_RANGE.match(text, date.end))
 
 
+def _due_after(date: Date) -> float:
+    """German and Dutch put the verb last: `ist am 3. Mai fällig`."""
+    following = next((token for token in date.phrase.tokens if token.start >= date.end), None)
+    verb_last = following and following.concepts == {"due"} and following.language in ("de", "nl")
+    return IN_A_SENTENCE if verb_last and ":" not in date.phrase.text[date.end :] else 0.0
+
+
 def _by_subject(date: Date) -> float:
     """A bare `Date` right after `Order no.` dates the order, and right after `Invoice no.` the invoice."""
     left = date.phrase.left()
@@ -152,6 +162,8 @@ def _is_an_aside(date: Date, head: Document) -> bool:
     in_the_footer = page.kind == "text" and phrase.y0 > FOOT_OF_THE_PAGE * page.height
     left = phrase.left()
     in_a_column = not date.start and not (left and "date" in left.concepts) and len(date.line.phrases) > 2
+    heading = phrase.above()
+    in_a_column &= not (heading and "date" in heading.concepts and heading.concepts & set(_OWN))
     listed = in_a_column and any(not amount.printed.digits.isdigit() for amount in head.money_on(date.line))
     return words_after > 3 or in_the_footer or listed
 
@@ -162,7 +174,9 @@ def _by_position(date: Date, labels: list[Label], head: Document) -> float:
     if page is not head.lines[0].page or any("number" in label.concepts and label.colon for label in labels):
         return 0.0
     left = date.phrase.left()
-    lead = date.phrase.text[: date.start] or (left.text + " " if left and "dated" in left.concepts else "")
+    lead = date.phrase.text[: date.start] or (
+        left.text + " " if left and ("dated" in left.concepts or left.text[-1] == ",") else ""
+    )
     if _PLACE.match(lead) and date.end >= len(date.phrase.text) - 1:
         return AFTER_A_PLACE
     alone = date.start == 0 and not any(label.colon for label in labels)

@@ -3,7 +3,7 @@
 from services.domain.analysis import Analysis, Conventions, FieldValue
 from services.domain.hints import Hints
 from services.reading.accounts import read_bank_account, read_iban
-from services.reading.classification import Signs, classify
+from services.reading.classification import Signs, classify, titles_of
 from services.reading.countries import countries_of, countries_using
 from services.reading.currency import read_currency
 from services.reading.dates import read_dates
@@ -28,11 +28,13 @@ def read_layout(document: Document, hints: Hints) -> Analysis:
     codes = codes_of(head)
     countries = countries_of(head)
 
-    solution = solve(head, [reading.total for reading in readings])
+    titles = titles_of(head)
+    paid = bool(titles) and titles[0].concept == "receipt"
+    solution = solve(head, [reading.total for reading in readings], paid=paid)
     items = reconcile(readings, solution, head)
-    kind = classify(head, _signs(solution))
+    kind = classify(head, titles, _signs(solution))
     currency = read_currency(document, solution.total.amount if solution else None, countries)
-    dates = read_dates(document, head, countries or countries_using(currency), hints.conventions.date_order)
+    dates = read_dates(document, head, countries or countries_using(currency), hints.conventions.date_order, paid=paid)
     found = {
         "invoice_number": read_number(head, codes, kind.document_type, kind.title),
         **dates.fields,

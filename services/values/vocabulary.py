@@ -72,6 +72,14 @@ def compound(key: str) -> Concepts | None:
     return None
 
 
+def by_its_stem(key: str) -> Concepts | None:
+    """The meaning of `Rechnungs-`, and of a kind of invoice or sum that no file lists, such as `Leasingrechnung`."""
+    if len(key) > MIN_MISREAD and key.endswith("s") and (stem := _part(key[:-1])):
+        return stem
+    endings = (_part(key[cut:]) for cut in range(MIN_PART + 1, min(len(key), MAX_COMPOUND) - MIN_MISREAD + 1))
+    return next((found | {"qualified"} for found in endings if found in ({"invoice"}, {"amount"})), None)
+
+
 def _of_one_language(head: str, tail: str) -> bool:
     """`Summit` is not the English `sum` and the German `mit`. English lends only its longer words to compounds."""
     languages = {vocabulary().language.get(head), vocabulary().language.get(tail)} - {None}

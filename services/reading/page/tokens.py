@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from services.values.currencies import CODES, SHARED_SIGNS, SIGNS
 from services.values.text import CJK, squeeze
-from services.values.vocabulary import Concepts, compound, misread, vocabulary
+from services.values.vocabulary import Concepts, by_its_stem, compound, misread, vocabulary
 
 UNKNOWN: Concepts = frozenset()
 FILLER: Concepts = frozenset({"filler"})
@@ -61,7 +61,9 @@ def _look_up(word: str, ocr: bool) -> tuple[str, Concepts, str | None, bool]:
     known, key = vocabulary(), squeeze(word) or word
     if word in _CURRENCY_WORDS and key not in known.concepts:
         return key, FILLER, None, False
-    concepts = known.concepts.get(key) or compound(key) or (misread(key) if ocr else None) or UNKNOWN
+    concepts = (
+        known.concepts.get(key) or compound(key) or by_its_stem(key) or (misread(key) if ocr else None) or UNKNOWN
+    )
     return key, concepts, known.language.get(key), key in known.prefixes
 
 

@@ -7,6 +7,7 @@ from services.reading.page.labels import concepts
 from services.values.text import squeeze
 from services.values.vocabulary import Concepts
 
+_WORD = re.compile(r"[^\W\d]{4}")
 _DIGIT = re.compile(r"\d")
 _ENDINGS = "stra(?:ß|ss)e|str|straat|laan|weg|gasse|platz|allee|gatan|vägen|plein"
 _STREET_ENDING = re.compile(rf"(?:{_ENDINGS})\b|[市区町].*\d", re.IGNORECASE)
@@ -27,7 +28,7 @@ def is_address(text: str, found: Concepts) -> bool:
         return True
     if found & _OF_OTHER_NUMBERS or "@" in text or not ("〒" in text or any(map(str.isalpha, text))):
         return False
-    return bool(_POSTCODE.search(text) or _HOUSE_NUMBER.search(text))
+    return bool(_POSTCODE.search(text) or (_HOUSE_NUMBER.search(text) and _WORD.search(text)))
 
 
 def is_full_address(text: str, found: Concepts) -> bool:

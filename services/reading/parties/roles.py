@@ -84,7 +84,7 @@ def assign(entities: list[Entity], zones: list[Zone], company: Company) -> Parti
         if any(name.key in own for name in entity.names):
             entity.clues["own"] = entity.names[0]
     buyer_known = any(entity.clues.keys() & {"buyer", "own", "window", "attention"} for entity in entities)
-    buyer_known |= any(zone.party == "buyer" and len(zone.phrases) > 2 for zone in zones)
+    buyer_known |= any(zone.party in ("buyer", "third_party") and len(zone.phrases) > 2 for zone in zones)
     if buyer_known:
         _mark_the_only_other(entities)
     _mark_the_sender(entities)

@@ -96,6 +96,15 @@ def _words_between(previous: Amount | None, amount: Amount) -> Label:
     while phrase:
         last = previous is not None and phrase is previous.phrase
         label = label_before(phrase, position, previous.end if previous and last else 0, prose=True)
+        if (
+            previous
+            and last
+            and phrase is not amount.phrase
+            and not previous.start
+            and len(phrase.tokens) == 2
+            and not previous.printed.percent
+        ):
+            break  # the unit of a quantity
         found = label.joined(found).weighted(1.0) if found.concepts or found.unknown else label
         if last or found.meaningful or found.unknown > 1:
             break

@@ -12,6 +12,7 @@ from services.reading.totals.proofs import MAX_FIGURES, RESTATED, TAX_INCLUDED, 
 from services.values.currencies import currencies_of
 
 RIVAL_COST = 0.4
+AMOUNT_PAID = 0.85
 MAX_COLUMN = 30
 SUSPECT = 0.7
 LARGER_AMOUNT_COST = 0.15
@@ -42,9 +43,20 @@ class Solution:
         return self.total.roles["total"] + self.proof.strength - 0.6 * self.doubt - (not self.total.value)
 
 
-def solve(document: Document, line_sums: list[Decimal]) -> Solution | None:
-    """`document` comes without its item rows. `line_sums` are the sums of their possible readings."""
+def solve(document: Document, line_sums: list[Decimal], *, paid: bool = False) -> Solution | None:
+    """`document` comes without its item rows. `line_sums` are the sums of their possible readings.
+
+    `paid` is for a receipt, whose amount paid is its total.
+    """
     figures, rows = figures_of(document)
+    for figure in figures:
+        if (
+            paid
+            and "paid" in figure.label.concepts
+            and figure.label.concepts & {"amount", "total"}
+            and "paid" in figure.roles
+        ):
+            figure.roles["total"] = AMOUNT_PAID * figure.roles["paid"]
     amounts = [amount for amounts in document.amounts.values() for amount in amounts]
     rates = {abs(amount.value) for amount in amounts if amount.printed.percent} | {row.rate for row in rows if row.rate}
     ledger = Ledger(figures, line_sums, rates)
