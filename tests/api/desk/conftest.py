@@ -13,29 +13,44 @@ expect.set_options(timeout=PATIENCE * 1000 / 3)
 
 
 @pytest.fixture(scope="session")
-async def browser():
+async def windows(server):
+    """Two windows that share no cookies. Tests take turns with them, since opening one costs more than most tests."""
     async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield [await browser.new_page(base_url=server.url) for _ in range(2)]
+        await browser.close()
 
 
 @pytest.fixture
-async def open_desk(browser, server):
-    """Opens a path in a browser of its own, signed in as a user if one is given."""
-    contexts, faults = [], []
+async def open_desk(windows):
+    """Opens a path in the next window, signed in as a user if one is given."""
+    opened, faults = [], []
 
-    async def open_page(user, path="/desk/", **options):
-        contexts.append(await browser.new_context(base_url=server.url, **{"locale": "en-GB", **options}))
+    def on_error(error):
+        faults.append(error)
+
+    def on_console(line):
+        if "Content Security Policy" in line.text:
+            faults.append(line.text)
+
+    async def open_page(user, path="/desk/", locale="en-GB", viewport=None):
+        opened.append(page := windows[len(opened)])
+        page.on("pageerror", on_error)
+        page.on("console", on_console)
+        await page.set_extra_http_headers({"Accept-Language": locale})
+        await page.set_viewport_size(viewport or {"width": 1280, "height": 720})
         if user:
-            await contexts[-1].request.post("/desk/sign-in", form={"key": user.key}, max_redirects=0)
-        page = await contexts[-1].new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+            await page.request.post("/desk/sign-in", form={"key": user.key}, max_redirects=0)
         await page.goto(path)
         return page
 
     yield open_page
-    for context in contexts:
-        await context.close()
+    for page in opened:
+        await page.goto("/health")
+        await page.evaluate("sessionStorage.clear()")
+        await page.context.clear_cookies()
+        page.remove_listener("pageerror", on_error)
+        page.remove_listener("console", on_console)
     assert not faults
 
 
