@@ -24,7 +24,7 @@ async def evaluate(cases: list[Case], configuration: Configuration, on_each: Cal
             await set_policy(engine.backend.db, CALLER, configuration.policy)
             started, records = time.monotonic(), []
             async for family in process_files(engine, CALLER, [case.path for case in cases]):
-                records.append(next(member for member in family if not member.children))
+                records.append(family[1] if len(family[0].children) == 1 else family[0])
                 on_each()
             seconds, steps = time.monotonic() - started, await _all_steps(engine)
     outcomes = [score(case, record, configuration.policy) for case, record in zip(cases, records, strict=True)]

@@ -16,9 +16,11 @@ CREATE TABLE marks (
 );
 CREATE INDEX marks_of_document ON marks (document_id);
 
+-- OFFSET 0 keeps a plan that was cached while the table was small from reading every document.
 CREATE VIEW saved_marks AS
-SELECT m.*, d.filename FROM marks m JOIN documents d ON (d.id, d.saved_version) = (m.document_id, m.version)
-WHERE d.status NOT IN ('rejected', 'cancelled');
+SELECT m.*, d.filename FROM marks m, LATERAL (
+    SELECT filename FROM documents
+    WHERE id = m.document_id AND saved_version = m.version AND status NOT IN ('rejected', 'cancelled') OFFSET 0) d;
 
 -- One row a vendor. Its pages hold all of `terms`, and `cue` is the one by which they find it.
 CREATE TABLE lessons (

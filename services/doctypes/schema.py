@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, field_validator, model_validator
 
 from services.doctypes import rules
 from services.domain.analysis import DOCUMENT_TYPES, FIELD_KINDS, FieldKind
@@ -38,6 +38,8 @@ class FieldSchema(BaseModel):
     required: bool = False
     multiline: bool = False
     description: Sentence = ""
+    position: int = 0
+    """Its place in the schema, which a stored policy would otherwise lose: jsonb sorts keys."""
 
 
 class Rule(BaseModel):
@@ -64,6 +66,13 @@ class TypeSchema(BaseModel):
     @property
     def required(self) -> tuple[str, ...]:
         return tuple(name for name, field in self.fields.items() if field.required)
+
+    @field_validator("fields")
+    @classmethod
+    def _in_order(cls, fields: dict[str, FieldSchema]) -> dict[str, FieldSchema]:
+        for position, field in enumerate(fields.values(), 1):
+            field.position = field.position or position
+        return dict(sorted(fields.items(), key=lambda named: named[1].position))
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:

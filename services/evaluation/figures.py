@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from pydantic import BaseModel, Field
 
+from services.evaluation.cases import Case
 from services.evaluation.scoring import Miss, Outcome
 from services.model.usage import MODEL_STEP, usage_of
 from services.runs.steps import Step
@@ -48,8 +49,12 @@ def figures_of(configuration: str, outcomes: list[Outcome], steps: list[Step], s
         model_calls=usage.calls,
         tokens=usage.tokens,
         cost=usage.cost,
-        misses=misses,
+        misses=misses + [_unreviewed(each.case) for each in outcomes if each.unattended and each.case.must_review],
     )
+
+
+def _unreviewed(case: Case) -> Miss:
+    return Miss(file=case.name, field="status", expected="waiting_human", found="completed", saved=True)
 
 
 def _share(part: int, whole: int) -> float | None:

@@ -46,11 +46,13 @@ def score(case: Case, record: Record, policy: Policy) -> Outcome:
     values, document_type = (analysis.values(), analysis.document_type) if analysis else ({}, "")
     kinds, required = policy.field_kinds(document_type), policy.required_fields(document_type)
     codes = {reason.code for reason in record.review.reasons} if record.review else set()
-    unattended = record.status in ("completed", "waiting_human") and codes <= NOT_ABOUT_THE_READING
+    excused = frozenset() if case.must_review else NOT_ABOUT_THE_READING
+    unattended = record.status in ("completed", "waiting_human") and codes <= excused and not record.children
+    signless = document_type == "credit_note"  # its type carries the sign, however the label writes it
     misses = [
         Miss(file=case.name, field=name, expected=expected, found=values.get(name), saved=unattended)
         for name, expected in case.fields.items()
-        if not _is_right(name, kinds.get(name, "text"), expected, values.get(name))
+        if not _is_right(name, kinds.get(name, "text"), expected, values.get(name), signless)
     ]
     rows = analysis.line_items if analysis and case.line_items is not None else []
     return Outcome(
@@ -60,14 +62,17 @@ def score(case: Case, record: Record, policy: Policy) -> Outcome:
         misses=misses,
         wrong=any(miss.found is not None or miss.field in required for miss in misses),
         rows_found=len(rows),
-        rows_right=_rows_right(case.line_items or [], rows),
+        rows_right=_rows_right(case.line_items or [], rows, signless),
     )
 
 
-def _is_right(name: str, kind: FieldKind, expected: Accepted, found: str | None) -> bool:
+def _is_right(name: str, kind: FieldKind, expected: Accepted, found: str | None, signless: bool) -> bool:
     if expected is None or found is None:
         return expected == found
-    return any(_same(name, kind, option, found) for option in ([expected] if isinstance(expected, str) else expected))
+    options = [expected] if isinstance(expected, str) else expected
+    if signless and kind == "amount":
+        options, found = [option.removeprefix("-") for option in options], found.removeprefix("-")
+    return any(_same(name, kind, option, found) for option in options)
 
 
 def _same(name: str, kind: FieldKind, expected: str, found: str) -> bool:
@@ -83,17 +88,17 @@ def _same(name: str, kind: FieldKind, expected: str, found: str) -> bool:
     return False
 
 
-def _rows_right(expected: list[LineItem], found: list[LineItem]) -> int:
+def _rows_right(expected: list[LineItem], found: list[LineItem], signless: bool) -> int:
     left = list(found)
     for row in expected:
-        if match := next((other for other in left if _same_row(row, other)), None):
+        if match := next((other for other in left if _same_row(row, other, signless)), None):
             left.remove(match)
     return len(found) - len(left)
 
 
-def _same_row(expected: LineItem, found: LineItem) -> bool:
+def _same_row(expected: LineItem, found: LineItem, signless: bool) -> bool:
     numbers = ((expected.quantity, found.quantity), (expected.amount, found.amount))
-    if not all(one is None or _is_right("", "amount", one, other) for one, other in numbers):
+    if not all(one is None or _is_right("", "amount", one, other, signless) for one, other in numbers):
         return False
     descriptions = squeeze(expected.description), squeeze(found.description)
     return not descriptions[0] or fuzz.partial_ratio(*descriptions) >= CLOSE_DESCRIPTION

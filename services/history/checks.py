@@ -15,18 +15,23 @@ SHORTEST_ACCOUNT = 6
 VENDOR_LOCKS = 0x76656E64
 
 # An unsaved twin counts only if it came first. So the earliest of several copies waits for none but a saved one.
+# Three turns of phrase keep one cached plan quick at any size: the arrays stand in subqueries, so that Postgres does
+# not plan anew for their lengths; OFFSET 0 has it fetch documents by id; and BETWEEN has it walk the index from the
+# newest mark, where with = it would expect few and sort all of a vendor's.
 _LOOK_UP = f"""
     WITH found AS (
-        (SELECT m.mark, m.document_id, m.version, d.filename
-         FROM marks m JOIN documents d ON d.id = m.document_id
-         WHERE m.mark = ANY(%(twins)s::uuid[]) AND d.id <> %(id)s AND d.status NOT IN ('rejected', 'cancelled')
-           AND (m.version = d.saved_version
-                OR m.version = d.version AND d.seq < (SELECT seq FROM documents WHERE id = %(id)s))
-         ORDER BY d.saved_version IS NULL, d.seq LIMIT {4 * TWINS_SHOWN})
+        SELECT twin.* FROM unnest((SELECT %(twins)s::uuid[])) wanted, LATERAL (
+            SELECT mark, document_id, m.version, filename FROM marks m, LATERAL (
+                SELECT * FROM documents WHERE id = m.document_id AND status NOT IN ('rejected', 'cancelled') OFFSET 0) d
+            WHERE mark = wanted AND document_id <> %(id)s
+              AND (m.version = d.saved_version
+                   OR m.version = d.version AND m.seq < (SELECT seq FROM documents WHERE id = %(id)s))
+            ORDER BY d.saved_version IS NULL, m.seq LIMIT {TWINS_SHOWN}) twin
         UNION ALL
-        SELECT latest.* FROM unnest(%(accounts)s::uuid[]) wanted, LATERAL (
+        SELECT latest.* FROM unnest((SELECT %(accounts)s::uuid[])) wanted, LATERAL (
             SELECT mark, document_id, version, filename FROM saved_marks
-            WHERE mark = wanted AND document_id <> %(id)s ORDER BY seq DESC LIMIT 1) latest
+            WHERE mark BETWEEN wanted AND wanted AND document_id <> %(id)s
+            ORDER BY mark DESC, seq DESC LIMIT 1) latest
     )
     SELECT found.*, (SELECT coalesce(analysis #>> '{{fields,iban,value}}', analysis #>> '{{fields,bank_account,value}}')
                      FROM analyses a WHERE (a.document_id, a.version) = (found.document_id, found.version)) AS account
@@ -66,7 +71,7 @@ async def check(db: Queries, document: Document) -> list[Reason]:
     matches = [Match(**row) for row in rows]
     twins = {match.document_id: match for match in matches if match.mark in numbers + days}
     return [
-        *(_duplicate(twin, same_number=twin.mark in numbers) for twin in list(twins.values())[:TWINS_SHOWN]),
+        *(_duplicate(twin, same_number=twin.mark in numbers) for twin in twins.values()),
         *_changed_accounts(marks, {match.mark: match for match in matches}),
     ]
 

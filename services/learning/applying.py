@@ -12,9 +12,9 @@ from services.learning.looks import look_of
 from services.learning.places import Sheet, same_value
 from services.learning.printed import printed
 from services.learning.recognition import SURE, recognise, same_party
+from services.ocr.doubts import is_weak
 from services.reading.page.captions import Found
 from services.reading.page.document import Document
-from services.reading.page.spans import CONFIRMED
 
 LEARNED = 0.95
 DOUBTFUL = 0.6
@@ -91,7 +91,7 @@ def _place(analysis: Analysis, sheet: Sheet, field: str, places: list[Place]) ->
 
 
 def _learned(field: str, found: list[Found], opponent: FieldValue | None) -> FieldValue:
-    """Sure only if every place agrees, nothing speaks against it, and OCR has read it twice alike."""
+    """Sure only if every place agrees, nothing speaks against it, and no word of it awaits a second reading."""
     best = found[0]
     rivals = [Alternative(value=each.value, evidence=each.span.evidence()) for each in found]
     if best.rival:
@@ -99,7 +99,7 @@ def _learned(field: str, found: list[Found], opponent: FieldValue | None) -> Fie
     if opponent:
         rivals.append(Alternative(value=opponent.value, evidence=opponent.evidence))
     rivals = [rival for rival in rivals if not same_value(field, rival.value, best.value)]
-    confidence = LEARNED if not rivals and best.span.certainty >= CONFIRMED else DOUBTFUL
+    confidence = DOUBTFUL if rivals or any(map(is_weak, best.span.words)) else min(LEARNED, best.span.certainty)
     return FieldValue(
         value=best.value,
         confidence=confidence,

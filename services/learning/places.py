@@ -1,6 +1,6 @@
 """A value's place, said by the label beside it, so that it holds wherever the label moves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
@@ -77,7 +77,7 @@ class Sheet:
             if caption.closed or place.field not in _FREE_TEXT:
                 yield from caption.cells(place.side, kind)[place.column : place.column + 1]
 
-    def _mentions(self, field: str, value: str) -> list[tuple[Span, bool]]:
+    def _mentions(self, field: str, value: str) -> Sequence[tuple[Span, bool]]:
         if FIELD_KINDS[field] == "date":
             dates = (date for dates in self.document.dates.values() for date in dates)
             return [(date, False) for date in dates if value in map(str, date.printed.readings.values())]

@@ -96,6 +96,7 @@ def test_an_invoice_that_cites_a_claim_stays_an_invoice():
 async def test_a_reviewer_corrects_the_types_own_fields_by_their_kinds(engine, caller, process, decide):
     await set_policy(engine.backend.db, caller, POLICY)
     waiting = await process(claim(rows=ROWS | {"Amount claimed": ""}))
+    assert list(waiting.analysis.fields)[:2] == ["policy_number", "claimant"]
     for corrections in ({"amount_claimed": "plenty"}, {"invoice_number": "1"}):
         with pytest.raises(Invalid):
             await decide(waiting, **corrections)

@@ -46,6 +46,7 @@ def test_accuracy_touchless_and_wrong_saves(fields, reasons, expected):
 def test_saving_what_must_be_reviewed_is_a_wrong_save():
     result = figures({"total": "119.00"}, must_review=True)
     assert (result.touchless, result.wrong_saves) == (None, 1)
+    assert figures({}, ["invalid_identifier"], must_review=True).wrong_saves == 0
 
 
 def test_a_found_row_answers_for_one_labelled_row():
