@@ -8,11 +8,11 @@ from services.domain.policy import Company
 from services.reading.page.candidates import Candidate, alternatives, joint_certainty
 from services.reading.page.document import Document
 from services.reading.page.layout import Line
-from services.reading.page.spans import evidence_of
+from services.reading.page.spans import Span, evidence_of
 from services.reading.parties.addresses import is_address
 from services.reading.receipts.names import Name, names_on
 from services.reading.receipts.trades import TRADE
-from services.values.names import name_key
+from services.values.names import LEGAL_FORM, name_key
 from services.values.text import squeeze
 
 HEAD_ROWS = 14
@@ -55,12 +55,20 @@ def read_shop(document: Document, company: Company) -> FieldValue | None:
     confidence = min(0.96, 0.8 + 0.06 * (scores[best] - TRUSTED), 0.5 + 0.3 * margin / SAFE_MARGIN)
     if _is_open_to_doubt(best, rivals, head):
         confidence = min(confidence, OPEN_TO_DOUBT)
-    twins = [name.spans[0] for name in others if name.text == best.text]
-    certainty = joint_certainty([min(best.spans, key=lambda span: span.certainty), *twins])
+    certainty = joint_certainty([_weakest_part(name) for name in names if name.text == best.text])
     field = best.spans[0].field(best.text, max(0.1, min(confidence, certainty)))
     field.evidence = evidence_of(best.text, [word for span in best.spans for word in span.words], best.spans[0].line)
     field.alternatives = alternatives([Candidate(name.text, name.spans[0], scores[name]) for name in rivals])
     return field
+
+
+def _weakest_part(name: Name) -> Span:
+    """Letters that spell a legal form vouch for themselves, and tell no two companies apart."""
+    *spans, last = name.spans
+    form = LEGAL_FORM.search(last.phrase.text, last.start + 1, last.end)
+    if form and form.end() == last.end:
+        last = Span(last.phrase, last.start, form.start())
+    return min([*spans, last], key=lambda span: span.certainty)
 
 
 def _is_open_to_doubt(name: Name, rivals: list[Name], head: _Head) -> bool:
@@ -80,7 +88,7 @@ def _is_address(row: Line) -> bool:
 
 
 def _is_detail(row: Line) -> bool:
-    numbered = row.concepts & {"phone", "tax_id", "company_id"} and any(phrase.coded for phrase in row.phrases)
+    numbered = row.concepts & {"phone", "tax", "tax_id", "company_id"} and re.search(r"\d{3}", row.text)
     return bool(numbered or _REGISTRATION.fullmatch(row.text) or _PHONE.fullmatch(row.text) or _is_address(row))
 
 
