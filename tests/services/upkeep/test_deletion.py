@@ -110,6 +110,17 @@ async def test_a_bundle_and_its_children_are_deleted_one_by_one(engine, caller, 
     assert (await store.load(engine.backend.db, caller, second)).parent_id is None
 
 
+async def test_a_bundle_that_is_deleted_while_it_is_unpacked_leaves_no_file(engine, caller, process):
+    bundle = await process(zip_file({"a.pdf": invoice_pdf()}), "one.zip")
+    await delete_document(engine.backend, caller, bundle.document_id)
+    before = set((engine.backend.settings.home / "files").iterdir())
+
+    with pytest.raises(psycopg.IntegrityError):
+        await intake.submit(engine.backend, caller, "b.pdf", secret_invoice(), parent_id=bundle.document_id)
+
+    assert set((engine.backend.settings.home / "files").iterdir()) == before
+
+
 async def test_another_workspace_cannot_delete(engine, caller, process):
     document = await process(invoice_pdf())
 
