@@ -16,6 +16,7 @@ from services.reading.totals.figures import figures_of
 from services.values.text import squeeze
 
 MIN_NUMBER_SCORE = 0.8
+MIN_TELLING_LENGTH = 6
 MIN_TOTAL_WEIGHT = 0.7
 _PAGE_COUNT = re.compile(r"(\d{1,3})(?: ?/ ?| [^\W\d]{1,3} )\d{1,3}\b")
 
@@ -63,7 +64,7 @@ def split(document: Document) -> tuple[list[Part], Document]:
         fingerprint = _fingerprint(page)
         if "specimen" not in page.concepts and fingerprint not in seen:
             face = _face(page)
-            sure = _begins_anew(face, reference, totalled)
+            sure = _begins_anew(face, reference or _if_printed(face.reference, groups[-1][0].document), totalled)
             if sure is not None:
                 parts.append(Part(face.number, face.number, sure))
                 groups.append([])
@@ -73,6 +74,13 @@ def split(document: Document) -> tuple[list[Part], Document]:
         seen.add(fingerprint)
         parts[-1] = parts[-1]._replace(last=page.lines[0].page.number)
     return parts, document.only([line for face in groups[0] for line in face.document.lines])
+
+
+def _if_printed(reference: str | None, page: Document) -> str | None:
+    """A number that a later page labels may stand on the first under a label that we missed."""
+    if not reference or len(reference) < MIN_TELLING_LENGTH:
+        return None
+    return reference if any(reference in squeeze(each.text) for each in page.phrases if each.coded) else None
 
 
 def _begins_anew(face: _Face, reference: str | None, totalled: bool) -> bool | None:

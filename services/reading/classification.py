@@ -206,7 +206,11 @@ def _untitled(document: Document, titles: list[Title], signs: Signs) -> Classifi
         readable = document.language is not None and len(document.lines) > 2
         return Classification("other", LIKELY if readable and not priced and "invoice" not in found else UNSURE)
     named = [title for title in titles if title.score >= MIN_MENTION]
-    if named and (named[0].concept == "quote" or not signs.due) and all(each.concept != "invoice" for each in named):
+    if (
+        named
+        and (named[0].concept in ("quote", "other_document") or not signs.due)
+        and all(each.concept != "invoice" for each in named)
+    ):
         best = named[0]
         headed = (
             best.concept == "quote" and not signs.due and len(best.phrase.line.phrases) == 1 and not best.phrase.unknown

@@ -1,10 +1,11 @@
-"""The issue date and the due date, and the order in which the document writes day and month."""
+"""The issue date and the due date."""
 
 import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from services.domain.analysis import Alternative, FieldValue, Reason
+from services.domain.analysis import FieldValue, Reason
+from services.reading.date_order import ambiguity, implied_order, shown_order
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.document import Document
 from services.reading.page.labels import TORN, Label, Meaning, labels_of
@@ -36,24 +37,19 @@ EXPLICIT = 0.9
 UNLABELLED = 0.55
 AFTER_A_PLACE = IN_A_SENTENCE = 0.84
 UNOPPOSED = 0.27
-AMBIGUOUS = 0.5
 ASIDE = 0.7
 HEAD_OF_THE_PAGE = 0.5
+LETTERHEAD_PHRASES = 40
 FOOT_OF_THE_PAGE = 0.88
 
-USUAL_TERMS = frozenset({7, 10, 14, 15, 20, 21, 28, 30, 31, 45, 60, 90})
-LONGEST_TERM = 120
 _OF_A_DATE = frozenset({"date", "dated", "issued", "due", "from", "until"})
 _CITED = frozenset({"order", "quote", "delivery_note", "contract", "previous"})
-_DAY_FIRST = frozenset({"GB", "IE", "AU", "NZ", "IN", "SG", "MY", "HK", "ZA", "AE", "PK"})
-_YEAR_FIRST_LANGUAGES = ("ja", "ko", "sv")
 _PLACE = re.compile(r"[A-ZÀ-Ž][^\d:]{2,30}, ?(?:\w{1,4}\.? )?$")
 _TO = r" ?(?:[-–~〜]|to|bis|au|al|a|do|t/m|till|through) ?"
 _ENDS_A_RANGE = re.compile(
     rf"(?:\d[./-]\d\d?[./-]\d{{0,4}}|[^\W\d]{{3}} \d\d?(?:, \d{{4}})?|\d [^\W\d]{{3,9}}(?: \d{{4}})?|日){_TO}$"
 )
 _OPENS_A_RANGE = re.compile(rf"{_TO}(?:\d{{1,4}}[./年-]\d|\d\d? [^\W\d]{{3}}|[^\W\d]{{3,9}} \d\d?,)")
-_STATED_DAYS = re.compile(r"\b\d{1,3}\b")
 
 
 class Dates(NamedTuple):
@@ -73,12 +69,14 @@ class _Rated(NamedTuple):
 def read_dates(
     document: Document, head: Document, countries: set[str], habit: DateOrder | None, *, paid: bool = False
 ) -> Dates:
-    """`head` is the document without its item rows, whose dates are never the document's own. `paid` is for a receipt."""
+    """`head` is the document without its item rows, whose dates are never its own. `paid` is for a receipt."""
     rated = [each for dates in head.dates.values() for each in _rate(dates, head, paid)]
     rated = _without_early_payment(rated) if "early" in head.concepts else rated
     issue = max((each for each in rated if each.issue), key=lambda each: each.issue, default=None)
     due = max((each for each in rated if each.due > UNLABELLED), key=lambda each: each.due, default=None)
-    order = shown_order(document) or _implied_order(document, issue, due, countries, habit)
+    order = shown_order(document) or implied_order(
+        document, issue.date if issue else None, due.date if due else None, countries, habit
+    )
     issued = [Candidate(each.date.printed.value(order).isoformat(), each.date, each.issue) for each in rated]
     payable = [Candidate(each.date.printed.value(order).isoformat(), each.date, each.due) for each in rated]
     bonus = UNOPPOSED * _stands_unopposed(issue, head)
@@ -124,7 +122,7 @@ def _is_a_reference(date: Date, labels: list[Label]) -> bool:
     return (
         bool(numbered)
         and opens
-        and date.printed.separator == "/"
+        and date.printed.separator in ("/", "-")
         and not any(label.concepts & _OF_A_DATE for label in labels)
     )
 
@@ -163,7 +161,8 @@ def _is_an_aside(date: Date, head: Document) -> bool:
     left = phrase.left()
     in_a_column = not date.start and not (left and "date" in left.concepts) and len(date.line.phrases) > 2
     heading = phrase.above()
-    in_a_column &= not (heading and "date" in heading.concepts and heading.concepts & set(_OWN))
+    headings = heading.line.concepts if heading and "date" in heading.concepts else frozenset()
+    in_a_column &= headings.isdisjoint((*_OWN, "due")) or not headings.isdisjoint(("description", "balance"))
     listed = in_a_column and any(not amount.printed.digits.isdigit() for amount in head.money_on(date.line))
     return words_after > 3 or in_the_footer or listed
 
@@ -177,10 +176,18 @@ def _by_position(date: Date, labels: list[Label], head: Document) -> float:
     lead = date.phrase.text[: date.start] or (
         left.text + " " if left and ("dated" in left.concepts or left.text[-1] == ",") else ""
     )
-    if _PLACE.match(lead) and date.end >= len(date.phrase.text) - 1:
+    if (_PLACE.match(lead) or _is_a_town(lead, head)) and date.end >= len(date.phrase.text) - 1:
         return AFTER_A_PLACE
     alone = date.start == 0 and not any(label.colon for label in labels)
     return UNLABELLED if alone and date.phrase.y0 < HEAD_OF_THE_PAGE * page.height else UNLABELLED / 2
+
+
+def _is_a_town(lead: str, head: Document) -> bool:
+    """One that follows a postcode in the letterhead."""
+    town = lead.strip()
+    if not town.istitle() or not town.isalpha():
+        return False
+    return any(each.text[0].isdigit() and each.text.endswith(" " + town) for each in head.phrases[:LETTERHEAD_PHRASES])
 
 
 def _stands_unopposed(issue: _Rated | None, head: Document) -> bool:
@@ -189,65 +196,3 @@ def _stands_unopposed(issue: _Rated | None, head: Document) -> bool:
         return False
     labels = (Label(phrase.concepts, phrase.unknown) for phrase in head.phrases if "date" in phrase.concepts)
     return all(ISSUE.score([label]) < EXPLICIT for label in labels)
-
-
-def shown_order(document: Document) -> DateOrder | None:
-    """The one order in which all numeric dates can be read, or in which one repeats a date written out."""
-    printed = [date.printed for dates in document.dates.values() for date in dates]
-    numeric = [date for date in printed if None not in date.readings]
-    orders: list[DateOrder] = ["dmy", "mdy", "ymd"]
-    orders = [order for order in orders if all(order in date.readings for date in numeric)]
-    if document.language not in _YEAR_FIRST_LANGUAGES and len(orders) > 1 and "ymd" in orders:
-        orders.remove("ymd")
-    if len(orders) > 1:
-        plain = {date.readings[None] for date in printed if None in date.readings}
-        orders = [order for order in orders if any(day.ambiguous and day.readings[order] in plain for day in numeric)]
-    return orders[0] if len(orders) == 1 else None
-
-
-def _implied_order(
-    document: Document, issue: _Rated | None, due: _Rated | None, countries: set[str], habit: DateOrder | None
-) -> DateOrder | None:
-    if not issue or None in issue.date.printed.readings:
-        issue = issue or due
-    custom = habit or customary_order(document, countries, [each.date for each in (issue, due) if each])
-    if not issue or not due or custom == "ymd":
-        return custom
-    orders: tuple[DateOrder, ...] = ("dmy", "mdy")
-    days = {order: (due.date.printed.value(order) - issue.date.printed.value(order)).days for order in orders}
-    stated = _stated_terms(document)
-    for fits in (stated.__contains__, range(LONGEST_TERM + 1).__contains__, USUAL_TERMS.__contains__):
-        fitting = [order for order in orders if fits(days[order])]
-        if len(fitting) == 1:
-            contradicted = (
-                custom not in (None, fitting[0]) and days[fitting[0]] not in stated and days[custom or "dmy"] >= 0
-            )
-            return None if contradicted else fitting[0]
-    return custom
-
-
-def _stated_terms(document: Document) -> set[int]:
-    phrases = (phrase for phrase in document.phrases if phrase.coded and phrase.concepts & {"days", "net", "terms"})
-    return {int(number) for phrase in phrases for number in _STATED_DAYS.findall(phrase.text)} & USUAL_TERMS
-
-
-def customary_order(document: Document, countries: set[str], dates: list[Date]) -> DateOrder | None:
-    """English from a country that does not speak it settles nothing: its software may follow either custom."""
-    if document.language in _YEAR_FIRST_LANGUAGES and any("ymd" in date.printed.readings for date in dates):
-        return "ymd"
-    if document.language not in ("en", None):
-        return None if countries & {"US", "CA"} else "dmy"
-    if any(date.printed.separator == "." for date in dates) and "US" not in countries:
-        return "dmy"
-    if countries == {"US"}:
-        return "mdy"
-    return "dmy" if countries & _DAY_FIRST and not countries & {"US", "CA"} else None
-
-
-def ambiguity(name: str, field: FieldValue, options: list[str]) -> Reason:
-    field.confidence = min(field.confidence, AMBIGUOUS)
-    others = [Alternative(value=option, evidence=field.evidence) for option in options if option != field.value]
-    field.alternatives = others + field.alternatives
-    printed = field.evidence.text if field.evidence else field.value
-    message = f"{printed} could be {' or '.join(options)}, and nothing on the document says which."
-    return Reason(code="ambiguous_date", field=name, message=message)

@@ -6,7 +6,7 @@ from services.domain.analysis import FieldValue
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.codes import Code
 from services.reading.page.document import Document
-from services.reading.page.labels import CLAIMED, NEUTRAL, Label, Meaning, is_bracketed
+from services.reading.page.labels import CLAIMED, NEUTRAL, Label, Meaning, is_bracketed, label_before
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Span
 from services.reading.parties.addresses import is_address
@@ -24,6 +24,7 @@ _VAGUE = {
     "reference": 0.35,
 }
 LOOK_ALIKE = 0.7
+PLAUSIBLE = 0.55
 CITED = 0.7
 CLEARLY_LABELLED = 0.8
 BESIDE_THE_TITLE = 0.9
@@ -97,11 +98,21 @@ def read_number(document: Document, codes: list[Code], document_type: str, title
     for span, labels, score in rated:
         cited = not any("number" in label.concepts for label in labels) and _is_cited(document, span, title)
         candidates.append(Candidate(span.text, span, score * plausibility(document, span) * (CITED if cited else 1)))
-    if all(candidate.score < CLEARLY_LABELLED for candidate in candidates):
+    if all(each.score < CLEARLY_LABELLED for each in candidates if each.span.line.page is document.lines[0].page):
         beside = (span for span, labels, _ in rated if any(map(_is_bare, labels)) and _heads_the_page(span, title))
         candidates += [Candidate(span.text, span, BESIDE_THE_TITLE * plausibility(document, span)) for span in beside]
-    field = decide(_one_spelling(list({each.span: each for each in candidates}.values())), unopposed_bonus=0.03)
+    candidates = _first_page_first(list({each.span: each for each in candidates}.values()), document)
+    field = decide(_one_spelling(candidates), unopposed_bonus=0.03)
     return _minding_look_alikes(field) if field and field.source == "ocr" else field
+
+
+def _first_page_first(candidates: list[Candidate], document: Document) -> list[Candidate]:
+    """A well-labelled number on a later page cannot simply overrule a plausible one on the first."""
+    first = [each for each in candidates if each.span.line.page is document.lines[0].page]
+    plausible = {each.value for each in first if each.score >= PLAUSIBLE}
+    later = [each for each in candidates if each.span.line.page is not document.lines[0].page]
+    overruling = {each.value for each in later} - {each.value for each in first} if plausible else set()
+    return first + [each._replace(score=each.score * CITED) if each.value in overruling else each for each in later]
 
 
 def _minding_look_alikes(field: FieldValue) -> FieldValue:
@@ -141,7 +152,7 @@ def plausibility(document: Document, span: Span) -> float:
         return 0.5
     for date in document.dates.get(span.line, ()):
         if date.phrase is phrase and date.start <= span.start and span.end <= date.end and not date.text.isdigit():
-            return 0.86 if date.printed.separator == "/" and _follows_a_number_label(span) else 0.0
+            return 0.86 if date.printed.separator in ("/", "-") and _follows_a_number_label(span) else 0.0
     if _NOT_A_NUMBER.fullmatch(text):
         return 0.84 if _follows_a_number_label(span) else 0.0
     if not span.start and _opens_an_address(phrase, span):
@@ -158,8 +169,11 @@ def _opens_an_address(phrase: Phrase, span: Span) -> bool:
 
 
 def _follows_a_number_label(span: Span) -> bool:
-    beside = (span.phrase,) if span.start else (span.phrase.left(), span.phrase.above())
-    return any(phrase and "number" in phrase.concepts and "date" not in phrase.concepts for phrase in beside)
+    if span.start:
+        labels = [label_before(span.phrase, span.start).concepts]
+    else:
+        labels = [phrase.concepts for phrase in (span.phrase.left(), span.phrase.above()) if phrase]
+    return any("number" in label and "date" not in label for label in labels)
 
 
 def _heads_the_page(span: Span, title: Phrase | None) -> bool:

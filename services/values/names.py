@@ -6,7 +6,8 @@ import unicodedata
 from services.values.text import squeeze
 
 _ANY_CASE = (
-    r"g?gmbh(?: ?(?:&|\+|und) ?co\.? ?(?:kg(?:aa)?|ohg))?|ges\.? ?m\.?b\.?h|mbh|ug \(haftungsbeschr\w+\)|kgaa|ohg|gbr"
+    r"g?gmbh(?: ?(?:&|\+|und) ?co\.?(?: ?(?:kg(?:aa)?|ohg))?)?"
+    r"|ges\.? ?m\.?b\.?h|mbh|ug \(haftungsbeschr\w+\)|kgaa|ohg|gbr"
     r"|(?:ag|se) ?& ?co\.? ?kg|e\. ?[kv]|partg(?: ?mbb)?"
     r"|(?:(?:pty|pte|pvt|private|co|company)\.?,? ?)?(?:ltd|limited|ltée)"
     r"|l\.?l\.?[cp]|pllc|inc|incorporated|corp|corporation"

@@ -77,7 +77,7 @@ def by_its_stem(key: str) -> Concepts | None:
     if len(key) > MIN_MISREAD and key.endswith("s") and (stem := _part(key[:-1])):
         return stem
     endings = (_part(key[cut:]) for cut in range(MIN_PART + 1, min(len(key), MAX_COMPOUND) - MIN_MISREAD + 1))
-    return next((found | {"qualified"} for found in endings if found in ({"invoice"}, {"amount"})), None)
+    return next((found | {"qualified"} for found in endings if found and found <= {"invoice", "amount"}), None)
 
 
 def _of_one_language(head: str, tail: str) -> bool:

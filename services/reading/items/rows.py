@@ -33,6 +33,8 @@ def cells_of(amounts: list[Amount], header: Header) -> dict[Column, Amount]:
     for amount in amounts:
         words = amount.words
         column = header.column_at(words[0].x0, words[-1].x1)
+        if column in cells and cells[column].phrase is not amount.phrase:
+            _move_left(cells, column, header)
         if column.kind in ("description", "item", "code") or (column in cells and cells[column].money > amount.money):
             continue
         if amount.printed.percent and column.kind in ("quantity", "amount"):
@@ -40,6 +42,13 @@ def cells_of(amounts: list[Amount], header: Header) -> dict[Column, Amount]:
         if _stands_apart(amount) or (_ends_the_text(amount) and words[0].x0 < column.x1 and column.x0 < words[-1].x1):
             cells[column] = amount
     return cells
+
+
+def _move_left(cells: dict[Column, Amount], column: Column, header: Header) -> None:
+    """A number set flush right may stand nearer to the next heading than to its own."""
+    before = header.columns[max(0, header.columns.index(column) - 1)]
+    if before not in cells and before.kind in ("quantity", "price"):
+        cells[before] = cells.pop(column)
 
 
 def row_under(header: Header, line: Line, amounts: list[Amount]) -> Row | None:
@@ -51,7 +60,8 @@ def row_under(header: Header, line: Line, amounts: list[Amount]) -> Row | None:
     row = Row(line, sums[-1], cells)
     complete(row, header, cells)
     if not row.proven and (other := row_by_arithmetic(line, _loose_numbers(amounts, cells))):
-        if other.amount in sums or not sums[-1].money:
+        same_quantity = not row.quantity or (other.quantity and other.quantity.phrase is row.quantity.phrase)
+        if (other.amount in sums and same_quantity) or not sums[-1].money:
             row.quantity, row.price, row.proven = other.quantity, other.price, True
         if not sums[-1].money:
             row.amount, row.cells = other.amount, cells | dict.fromkeys(header.of_kind("amount"), other.amount)

@@ -34,7 +34,10 @@ def codes_of(document: Document) -> list[Code]:
             if token.kind == "code" and token.start >= end:
                 span = Span(phrase, _start(phrase, position), _end(phrase.text, token, dates))
                 end = span.end
-                found.append(Code(span, labels_of(span)))
+                labels = labels_of(span)
+                if dates and dates[0] < span.start and labels and labels[0].concepts == {"number"}:
+                    labels = labels_of(span, prose=True)  # `Invoice of 3 May 2026 no. 17`
+                found.append(Code(span, labels))
     return found
 
 

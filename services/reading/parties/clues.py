@@ -93,6 +93,8 @@ class _Page:
         inside = [name for name in inside if name.legal or name.addressed or name.phrase in zone.phrases[:address]]
         companies = [name for name in inside[:3] if name.legal]
         others = [name for name in inside if not name.phrase.concepts & {"contact", "person"}]
+        if zone.party == "seller":
+            others = inside = [name for name in inside if "contact" not in label_of(name)]
         return next(iter(companies or others or inside), None)
 
     def _surroundings(self, name: Name) -> dict[str, bool]:
@@ -180,7 +182,7 @@ def _heading_clue(zone: Zone, name: Name) -> str:
 
 
 def _is_a_slogan(text: str) -> bool:
-    return any(word.islower() and len(word) > 3 for word in text.split()[1:])
+    return any(word.islower() and len(word) > 3 for word in text.split()[1:]) or text.islower()
 
 
 def _stands_out(phrase: Phrase, other: Phrase) -> bool:

@@ -27,6 +27,7 @@ _PREAMBLE = re.compile(rf"[ .*#-]*(?:{_COPYRIGHT}|[Ff]or (?=[A-Z])|M/[sS]\.? )?"
 _CAPITALISED_TAIL = re.compile(r"(?:(?:[A-ZÀ-ÞĀ-Ž\d][^ ]*|&|and|und|et|de|of) ){0,6}[A-ZÀ-ÞĀ-Ž\d][^ ]*,? ?$")
 _PARTNERS = re.compile(r"[^\d:]* (?:&|and|und|et|i|y|e) [^\d:]*")
 _JOINS = re.compile(r" (?:&|and|und|et|of|für|de|del|di)$")
+_GOES_BEYOND_A_NAME = re.compile(r"^ ?[a-zà-ÿ\d]|\d\d|\d[a-z]?$")
 _REGION = re.compile(r"[\w ]{1,15}\) ")
 _HONORIFIC = re.compile(r" ?(?:御中|様|殿|귀하|귀중)$")
 _INTRODUCES = concepts("seller buyer holder third_party")
@@ -113,7 +114,7 @@ def _trimmed(text: str, start: int, end: int, form: re.Match[str] | None) -> tup
             tail = _CAPITALISED_TAIL.search(text, start, form.start())
             start = tail.start() if tail else form.start()
         rest = text[form.end() : end]
-        if any(map(str.isdigit, rest)) or rest.strip()[:1].islower() or len(rest.split()) > 2:
+        if _GOES_BEYOND_A_NAME.search(rest) or len(rest.split()) > 3:
             end = min(end, form.end())
     end = start + len(text[start:end].rstrip(" ,:-*"))
     return start, end - (text[start:end].endswith(".") and not (form and form.end() == end))

@@ -30,7 +30,7 @@ class Zone(NamedTuple):
 
 def party_of(found: Concepts) -> Party | None:
     """The party that a label names, if it names nothing else."""
-    if not found <= _IN_A_HEADING:
+    if not found - ({"account"} if "holder" in found else set()) <= _IN_A_HEADING:
         return None
     if {"buyer", "third_party"} <= found:
         return "buyer"

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from services.domain.analysis import FieldValue
-from services.reading.dates import Dates, ambiguity, customary_order, shown_order
+from services.reading.date_order import ambiguity, customary_order, shown_order
+from services.reading.dates import Dates
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.document import Document
 from services.reading.page.labels import concepts, label_before, label_to_the_left

@@ -159,7 +159,7 @@ def _confidence(solution: Solution, document: Document) -> float:
     elif strength >= RESTATED or len(column_above(total, document)) > 1:
         # With no tax to add, a net total that nothing follows is the total.
         final = "net" in total.roles and not solution.ledger.taxed and total is solution.ledger.figures[-1]
-        confidence = 0.62 + 0.35 * max(weight, 0.6 * final)
+        confidence = 0.63 + 0.35 * max(weight, 0.6 * final)
     else:
         confidence = min(0.95 * weight + 0.05 * (len(mentions) > 1), joint_certainty(list(mentions)))
         confidence -= LARGER_AMOUNT_COST * bool(solution.ledger.line_sums or solution.ledger.taxed)

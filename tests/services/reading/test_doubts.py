@@ -225,3 +225,8 @@ def test_whoever_is_named_as_the_seller_outranks_a_marketplaces_letterhead():
 def test_an_invoice_after_a_document_without_a_number_is_not_taken_for_its_second_page():
     text = changed("Invoice number:   2041", "") + "===" + changed("Toner", "Ink 5")
     assert [part.first for part in invoice_ranges(content(text))] == [1, 2]
+
+
+def test_a_number_on_a_later_page_does_not_overrule_the_one_on_the_first():
+    analysis = analyse(changed("Invoice number:", "No.:" + " " * 11) + "===\nEnclosed\n\nInvoice number: 7788")
+    assert analysis.value("invoice_number") == "2041"

@@ -1,0 +1,77 @@
+"""Whether a document writes the day or the month first."""
+
+import re
+
+from services.domain.analysis import Alternative, FieldValue, Reason
+from services.reading.page.document import Document
+from services.reading.page.spans import Date
+from services.values.dates import DateOrder
+
+USUAL_TERMS = frozenset({7, 10, 14, 15, 20, 21, 28, 30, 31, 45, 60, 90})
+LONGEST_TERM = 120
+_DAY_FIRST = frozenset({"GB", "IE", "AU", "NZ", "IN", "SG", "MY", "HK", "ZA", "AE", "PK"})
+_YEAR_FIRST_LANGUAGES = ("ja", "ko", "sv")
+_STATED_DAYS = re.compile(r"\b\d{1,3}\b")
+AMBIGUOUS = 0.5
+
+
+def shown_order(document: Document) -> DateOrder | None:
+    """The one order in which all numeric dates can be read, or in which one repeats a date written out."""
+    printed = [date.printed for dates in document.dates.values() for date in dates]
+    numeric = [date for date in printed if None not in date.readings]
+    orders: list[DateOrder] = ["dmy", "mdy", "ymd"]
+    orders = [order for order in orders if all(order in date.readings for date in numeric)]
+    if document.language not in _YEAR_FIRST_LANGUAGES and len(orders) > 1 and "ymd" in orders:
+        orders.remove("ymd")
+    if len(orders) > 1:
+        plain = {date.readings[None] for date in printed if None in date.readings}
+        orders = [order for order in orders if any(day.ambiguous and day.readings[order] in plain for day in numeric)]
+    return orders[0] if len(orders) == 1 else None
+
+
+def implied_order(
+    document: Document, issue: Date | None, due: Date | None, countries: set[str], habit: DateOrder | None
+) -> DateOrder | None:
+    if not issue or None in issue.printed.readings:
+        issue = issue or due
+    custom = habit or customary_order(document, countries, [each for each in (issue, due) if each])
+    if not issue or not due or custom == "ymd":
+        return custom
+    orders: tuple[DateOrder, ...] = ("dmy", "mdy")
+    days = {order: (due.printed.value(order) - issue.printed.value(order)).days for order in orders}
+    stated = _stated_terms(document)
+    for fits in (stated.__contains__, range(LONGEST_TERM + 1).__contains__, USUAL_TERMS.__contains__):
+        fitting = [order for order in orders if fits(days[order])]
+        if len(fitting) == 1:
+            contradicted = (
+                custom not in (None, fitting[0]) and days[fitting[0]] not in stated and days[custom or "dmy"] >= 0
+            )
+            return None if contradicted else fitting[0]
+    return custom
+
+
+def _stated_terms(document: Document) -> set[int]:
+    phrases = (phrase for phrase in document.phrases if phrase.coded and phrase.concepts & {"days", "net", "terms"})
+    return {int(number) for phrase in phrases for number in _STATED_DAYS.findall(phrase.text)} & USUAL_TERMS
+
+
+def customary_order(document: Document, countries: set[str], dates: list[Date]) -> DateOrder | None:
+    """English from a country that does not speak it settles nothing: its software may follow either custom."""
+    if document.language in _YEAR_FIRST_LANGUAGES and any("ymd" in date.printed.readings for date in dates):
+        return "ymd"
+    if document.language not in ("en", None):
+        return None if countries & {"US", "CA"} else "dmy"
+    if any(date.printed.separator == "." for date in dates) and "US" not in countries:
+        return "dmy"
+    if countries == {"US"}:
+        return "mdy"
+    return "dmy" if countries & _DAY_FIRST and not countries & {"US", "CA"} else None
+
+
+def ambiguity(name: str, field: FieldValue, options: list[str]) -> Reason:
+    field.confidence = min(field.confidence, AMBIGUOUS)
+    others = [Alternative(value=option, evidence=field.evidence) for option in options if option != field.value]
+    field.alternatives = others + field.alternatives
+    printed = field.evidence.text if field.evidence else field.value
+    message = f"{printed} could be {' or '.join(options)}, and nothing on the document says which."
+    return Reason(code="ambiguous_date", field=name, message=message)
