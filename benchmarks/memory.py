@@ -46,7 +46,8 @@ def _large_files(user: User, pid: int) -> None:
     answers = bulk.upload_at_once(user, [*archives, *(files[n % len(files)] for n in range(LARGE_UPLOADS))])
     size = bulk.LARGE_MEGABYTES
     print(f"At once: {LARGE_UPLOADS} files of {size} MB, and archives of {size * 10}, {size * 10} and {size * 20} MB")
-    print(dict(Counter(answer.json().get("status", answer.status_code) for answer in answers)))
+    records = [answer.json() for answer in answers]
+    print(dict(Counter(record["error"]["code"] if record["error"] else record["status"] for record in records)))
     print(f"server's peak: {bulk.peak_megabytes(pid)} MB, under a cap of {bulk.CAP_BYTES // bulk.MEGABYTE} MB")
 
 

@@ -20,7 +20,6 @@ from services.errors import DocagentError, Refused, TooLarge
 from services.formats.characters import clean
 from services.runs import control
 
-DOOR_SECONDS = 15
 LONGEST_FILENAME = 255
 
 
@@ -96,7 +95,7 @@ async def _admit(backend: Backend, data: bytes, filename: str) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise too_large()
     try:
-        return await backend.parsers.run(DOOR_SECONDS, formats.admit, data, filename)
+        return await backend.parsers.run(backend.settings.parse_seconds, formats.admit, data, filename)
     except Refused:
         raise
     except DocagentError as error:
