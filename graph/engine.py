@@ -58,13 +58,19 @@ class Engine:
 
 @asynccontextmanager
 async def open_engine(settings: Settings) -> AsyncIterator[Engine]:
+    async with open_backend(settings) as backend, engine_on(backend) as engine:
+        yield engine
+
+
+@asynccontextmanager
+async def engine_on(backend: Backend) -> AsyncIterator[Engine]:
+    settings = backend.settings
     assistants = {
         DOCUMENT_ASSISTANT: Assistant(build_document_graph(), _document_gateway, slow_nodes=["ocr"]),
         AGENT_ASSISTANT: Assistant(build_agent_graph(), _workbench, max_steps=MOST_GRAPH_STEPS),
     }
     most_runs = settings.concurrency + settings.ocr_concurrency + RETRY_CONCURRENCY
     async with (
-        open_backend(settings) as backend,
         _tool_session(backend) as tools,
         new_pool(backend.database_url, most_runs) as run_connections,
         OutsideServers() as servers,

@@ -1,12 +1,15 @@
 """`docagent process`."""
 
 from collections import Counter
+from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from api.cli.command import AsJson, Workspace, command, engine_for
+from api.cli.command import AsJson, Workspace, backend_for, command
+
+PARSER_MODULES = ("services.documents.jobs", "services.formats.pdf")
 
 
 @command
@@ -16,11 +19,14 @@ async def process(
     workspace: Workspace = "default",
 ) -> None:
     """Read, check and save documents. Needs no server."""
-    async with engine_for(workspace, "submitter") as (engine, caller):
+    async with backend_for(workspace, "submitter") as (backend, caller), AsyncExitStack() as stack:
+        await backend.parsers.start_one(*PARSER_MODULES)  # on another core, while this one imports the graph
         from api.cli import display
         from graph.batch import process_files
+        from graph.engine import engine_on
         from services.documents.folders import find_files
 
+        engine = await stack.enter_async_context(engine_on(backend))
         files, records, failed = find_files(paths), [], False
         if not files:
             typer.echo("There are no files there.", err=True)

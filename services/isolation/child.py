@@ -1,5 +1,6 @@
 """The child's side: run pickled calls from stdin until the parent goes."""
 
+import importlib
 import logging
 import os
 import pickle
@@ -48,7 +49,7 @@ def _silence_libraries() -> None:
     logging.disable()
 
 
-def main(niceness: int) -> None:
+def main(niceness: int, *modules: str) -> None:
     os.nice(niceness)
     with suppress(ValueError):  # a lower cap is in force already
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
@@ -56,6 +57,8 @@ def main(niceness: int) -> None:
         signal.signal(stop, signal.SIG_IGN)
     requests, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     _silence_libraries()
+    for module in modules:
+        importlib.import_module(module)
     with suppress(BrokenPipeError):
         while header := requests.read(HEADER.size):
             answers.write(frame(_answer(requests.read(*HEADER.unpack(header)))))
@@ -64,4 +67,4 @@ def main(niceness: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(int(sys.argv[1]), *sys.argv[2:])

@@ -48,6 +48,10 @@ class ProcessPool:
             raise answer
         return cast(Result, answer)
 
+    async def start_one(self, *modules: str) -> None:
+        """Ahead of the first call: the child imports those modules while the caller gets on with something else."""
+        self._give_back(await self._spawn(*modules))
+
     async def close(self) -> None:
         await asyncio.gather(*(process.wait() for process in self._retire()))
 
@@ -55,7 +59,10 @@ class ProcessPool:
         while self._idle:
             if (process := self._idle.pop()).returncode is None:
                 return process
-        command = (sys.executable, "-P", "-m", child.__name__, str(self._niceness))
+        return await self._spawn()
+
+    async def _spawn(self, *modules: str) -> Process:
+        command = (sys.executable, "-P", "-m", child.__name__, str(self._niceness), *modules)
         return await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, env=os.environ | ONE_THREAD)
 
     def _give_back(self, process: Process) -> None:

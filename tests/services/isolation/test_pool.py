@@ -23,3 +23,11 @@ async def test_a_call_that_crashes_hangs_or_raises_fails_alone(call, code):
     assert (raised.value.code, "secret" in raised.value.message) == (code, False)
     assert await pool.run(30, print, "noise on stdout") is None
     await pool.close()
+
+
+async def test_a_child_started_ahead_has_its_modules_and_takes_the_first_call():
+    pool = ProcessPool(1)
+    await pool.start_one("colorsys")
+
+    assert await pool.run(30, eval, "'colorsys' in __import__('sys').modules", {})
+    await pool.close()
