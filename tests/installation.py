@@ -61,7 +61,7 @@ class Installation:
     def sql(self, query, *params):
         with psycopg.connect(self.database_url, autocommit=True, row_factory=dict_row) as connection:
             cursor = connection.execute(query, params or None)
-            return cursor.fetchall() if cursor.description else None
+            return cursor.fetchall() if cursor.description is not None else None
 
     def key(self, role, workspace="default"):
         """Quicker than `docagent keys create`."""
