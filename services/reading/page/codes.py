@@ -13,6 +13,7 @@ _PREFIX = re.compile(r"[A-Z]{1,5}[ .]|[A-Z]{1,5} [-/] |[^\W\d_]{1,6}[-/]")
 _CONTINUATION = re.compile(
     r"(?: ?[-/] ?| )(?:[A-Z]{1,4} ?[-/] ?)?[A-Z]{0,2}\d[A-Za-z\d]*(?:[-/_.][A-Za-z\d]+)*(?![\w:%]|,\d)"
 )
+_SUFFIX = re.compile(r"(?: ?/ ?[A-Z]{1,4}| [A-Z])$")
 _ALSO_PREFIXES = frozenset({"invoice", "order", "filler", "from", "to", "street", "code", "unit", "price", "your"})
 
 
@@ -64,4 +65,4 @@ def _end(text: str, token: Token, dates: list[int]) -> int:
     end = token.end
     while (more := _CONTINUATION.match(text, end)) and not any(token.start <= at < more.end() for at in dates):
         end = more.end()
-    return end
+    return suffix.end() if (suffix := _SUFFIX.match(text, end)) else end

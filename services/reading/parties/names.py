@@ -14,6 +14,7 @@ from services.values.names import LEGAL_FORM, name_key
 from services.values.vocabulary import Concepts
 
 MAX_WORDS = 9
+HEADLINE = 1.35
 MAX_LENGTH = 80
 MAX_PHRASE_LENGTH = 300
 
@@ -77,7 +78,7 @@ def names_in(phrase: Phrase) -> Iterator[Name]:
         if phrase.concepts & _INTRODUCES and (introducer := _introducer(text, tokens)):
             intro, start = introducer.concepts, introducer.end
         leads = position == 0 or start <= 2
-        if (form or intro or leads) and (name := _name(phrase, *_trimmed(text, start, end, form), form, intro)):
+        if (form or intro or leads) and (name := _name(phrase, *_trimmed(phrase, start, end, form), form, intro)):
             yield name
         intro = UNKNOWN
 
@@ -105,8 +106,9 @@ def _introducer(text: str, tokens: list[Token]) -> Token | None:
     return None
 
 
-def _trimmed(text: str, start: int, end: int, form: re.Match[str] | None) -> tuple[int, int]:
+def _trimmed(phrase: Phrase, start: int, end: int, form: re.Match[str] | None) -> tuple[int, int]:
     """Without the sentence around a legal name, and without stray punctuation."""
+    text = phrase.text
     if preamble := _PREAMBLE.match(text, start, end):
         start = preamble.end()
     if form and form.start() > start and text[form.start() - 1] in " ,-":
@@ -114,7 +116,8 @@ def _trimmed(text: str, start: int, end: int, form: re.Match[str] | None) -> tup
             tail = _CAPITALISED_TAIL.search(text, start, form.start())
             start = tail.start() if tail else form.start()
         rest = text[form.end() : end]
-        if _GOES_BEYOND_A_NAME.search(rest) or len(rest.split()) > 3:
+        labelled = any(token.concepts & _OF_A_LABEL for token in phrase.tokens if form.end() <= token.start < end)
+        if labelled or _GOES_BEYOND_A_NAME.search(rest) or len(rest.split()) > 3:
             end = min(end, form.end())
     end = start + len(text[start:end].rstrip(" ,:-*"))
     return start, end - (text[start:end].endswith(".") and not (form and form.end() == end))
@@ -150,7 +153,7 @@ def _name(phrase: Phrase, start: int, end: int, form: re.Match[str] | None, intr
 
 
 def _wrapped(phrase: Phrase) -> str:
-    """A name goes on below if it ends in a joining word, fills its cell, or is followed by just a legal form."""
+    """A name goes on below after a joining word, in a cell or a headline, or with just its legal form."""
     below = phrase.below(0.8)
     if not below or below.coded or ":" in below.text:
         return ""
@@ -162,8 +165,16 @@ def _wrapped(phrase: Phrase) -> str:
         and not below.concepts
         and not _is_labelled(below, label)
     )
-    joined = in_a_cell or _JOINS.search(phrase.text) or below.text.startswith("& ")
+    joined = in_a_cell or _is_one_headline(phrase, below) or _JOINS.search(phrase.text) or below.text.startswith("& ")
     return below.text if joined or LEGAL_FORM.fullmatch(" " + below.text, 1) else ""
+
+
+def _is_one_headline(first: Phrase, second: Phrase) -> bool:
+    """Two lines of the same large type, over smaller text."""
+    if abs(first.size - second.size) > 0.1 * first.size or second.concepts & _OF_A_LABEL or not second.unknown:
+        return False
+    following = second.below()
+    return following is not None and second.size > HEADLINE * following.size
 
 
 def _is_labelled(value: Phrase, earlier_label: Phrase) -> bool:

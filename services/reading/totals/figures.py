@@ -171,6 +171,8 @@ def _figure(amount: Amount, label: Label, last: bool, count: int, rate: Decimal 
             label, roles = heading, under
     if not roles and last and label.unknown and amount.money and amount.end == len(amount.phrase.text):
         roles = _unnamed(amount, label, rate)
+    if "early" in amount.phrase.concepts:
+        roles = {role: weight for role, weight in roles.items() if role not in ("total", "due")}
     if not amount.money:
         roles = {role: weight * NOT_WRITTEN_AS_MONEY for role, weight in roles.items()}
     return Figure(amount, roles, label, rate)

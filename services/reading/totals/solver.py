@@ -60,7 +60,7 @@ def solve(document: Document, line_sums: list[Decimal], *, paid: bool = False) -
     amounts = [amount for amounts in document.amounts.values() for amount in amounts]
     rates = {abs(amount.value) for amount in amounts if amount.printed.percent} | {row.rate for row in rows if row.rate}
     ledger = Ledger(figures, line_sums, rates)
-    printed = {abs(amount.value) for amount in amounts if amount.money}
+    printed = {abs(amount.value) for amount in amounts if amount.money and "early" not in amount.line.concepts}
     printed |= {-value for value in _arrears(document)}
     totals = ledger.having("total")
     best_labelled = {total.value: total for total in sorted(totals, key=lambda total: total.roles["total"])}

@@ -230,3 +230,21 @@ def test_an_invoice_after_a_document_without_a_number_is_not_taken_for_its_secon
 def test_a_number_on_a_later_page_does_not_overrule_the_one_on_the_first():
     analysis = analyse(changed("Invoice number:", "No.:" + " " * 11) + "===\nEnclosed\n\nInvoice number: 7788")
     assert analysis.value("invoice_number") == "2041"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "field", "value"),
+    [
+        ("2041", "2041 / FE", "invoice_number", "2041 / FE"),
+        ("2041", "2041 B", "invoice_number", "2041 B"),
+        ("Quill Ltd           ", "Quill Ltd Invoice   ", "vendor_name", "Harlow Quill Ltd"),
+        ("^Harlow Quill Ltd", "^Harlow Quill\n^Paper Mills Ltd ", "vendor_name", "Harlow Quill Paper Mills Ltd"),
+    ],
+)
+def test_a_value_is_neither_cut_short_nor_run_on(old, new, field, value):
+    assert analyse(changed(old, new)).value(field) == value
+
+
+def test_what_is_due_after_a_cash_discount_is_not_the_amount_due():
+    analysis = analyse(INVOICE + "Early payment by 27 March 2026: less 2.38, amount payable 116.62")
+    assert (analysis.value("amount_due"), reasons(analysis)) == ("119.00", [])
