@@ -2,8 +2,8 @@
 
     python -m benchmarks.ocr [FOLDER] [--memory PAGES]
 
-Our side is the real graph, with the CPU of its OCR processes, Tesseract and Postgres counted in. The two sides take
-turns, after both have warmed up. Without a folder, the receipts are generated. `--memory` reads that many pages in
+Our side is the real graph, with the CPU of its OCR processes, Tesseract and Postgres counted in. Both sides warm up
+first. Without a folder, the receipts are generated. `--memory` reads that many pages in
 one process instead, and prints its peak. Needs Linux, for /proc.
 """
 
@@ -14,7 +14,6 @@ import os
 import random
 import re
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
@@ -25,7 +24,6 @@ from tests.documents.pictures import till_scan
 
 GENERATED = 16
 WARM_UP = 4
-TURN = 4
 GOODS = ("Oat biscuits", "Green tea 40 bags", "Washing-up liquid", "Rye bread, sliced", "AA batteries", "Olive oil 1l")
 
 
@@ -74,18 +72,17 @@ async def side_by_side(files: list[Path], home: Path) -> dict[str, float]:
     threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
     stock = RapidOCR(params={"Global.log_level": "error", **threads})
     caller = Caller(DEFAULT_WORKSPACE, "admin", "benchmark")
-    ours = theirs = 0.0
-    statuses: list[str] = []
+    warm_up, timed = files[:WARM_UP], files[WARM_UP:]
     async with open_engine(Settings.model_construct(data_dir=home)) as engine:
-        _ = [family async for family in process_files(engine, caller, files[:WARM_UP])]
-        stock(files[0])
-        for start in range(WARM_UP, len(files), TURN):
-            turn = files[start : start + TURN]
-            began = cpu_seconds(home)
-            statuses += [family[0].status async for family in process_files(engine, caller, turn)]
-            ours += cpu_seconds(home) - began
-            for file in turn:
-                theirs += await asyncio.to_thread(thread_seconds, stock, file)
+        _ = [family async for family in process_files(engine, caller, warm_up)]
+        began = cpu_seconds(home)
+        statuses = [family[0].status async for family in process_files(engine, caller, timed)]
+        ours = cpu_seconds(home) - began
+    stock(warm_up[0])
+    began = time.process_time()
+    for file in timed:
+        stock(file)
+    theirs = time.process_time() - began
     return {
         "receipts": len(statuses),
         "read": sum(status in ("completed", "waiting_human") for status in statuses),
@@ -93,12 +90,6 @@ async def side_by_side(files: list[Path], home: Path) -> dict[str, float]:
         "stock_rapidocr_cpu_seconds": round(theirs / len(statuses), 3),
         "ratio": round(ours / theirs, 3),
     }
-
-
-def thread_seconds(recognise: Callable[[Path], object], file: Path) -> float:
-    began = time.thread_time()
-    recognise(file)
-    return time.thread_time() - began
 
 
 def peak_memory(files: list[Path], pages: int) -> dict[str, float]:
