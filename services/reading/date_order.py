@@ -5,9 +5,10 @@ import re
 from services.domain.analysis import Alternative, FieldValue, Reason
 from services.reading.page.document import Document
 from services.reading.page.spans import Date
-from services.values.dates import DateOrder
+from services.values.dates import DateOrder, PrintedDate
 
 USUAL_TERMS = frozenset({7, 10, 14, 15, 20, 21, 28, 30, 31, 45, 60, 90})
+LONG_AGO = 2013
 LONGEST_TERM = 120
 _DAY_FIRST = frozenset({"GB", "IE", "AU", "NZ", "IN", "SG", "MY", "HK", "ZA", "AE", "PK"})
 _YEAR_FIRST_LANGUAGES = ("ja", "ko", "sv")
@@ -66,6 +67,16 @@ def customary_order(document: Document, countries: set[str], dates: list[Date]) 
     if countries == {"US"}:
         return "mdy"
     return "dmy" if countries & _DAY_FIRST and not countries & {"US", "CA"} else None
+
+
+def is_unsettled(date: PrintedDate, order: DateOrder | None) -> bool:
+    """Also true of `26/03/02` on an English page: 2002 is too long ago to rule out the year coming first."""
+    if not date.ambiguous:
+        return False
+    if order not in date.readings:
+        return True
+    year, year_first = date.value(order).year, date.readings.get("ymd")
+    return year_first is not None and year < LONG_AGO <= year_first.year
 
 
 def ambiguity(name: str, field: FieldValue, options: list[str]) -> Reason:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from services.domain.analysis import FieldValue, Reason
-from services.reading.date_order import ambiguity, implied_order, shown_order
+from services.reading.date_order import ambiguity, implied_order, is_unsettled, shown_order
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.document import Document
 from services.reading.page.labels import TORN, Label, Meaning, labels_of
@@ -85,7 +85,7 @@ def read_dates(
     findings = []
     for name, field in fields.items():
         dates = [each.date.printed for each in rated if each.date.printed.value(order).isoformat() == field.value]
-        if all(date.ambiguous and order not in date.readings for date in dates):
+        if all(is_unsettled(date, order) for date in dates):
             findings.append(ambiguity(name, field, sorted({day.isoformat() for day in dates[0].readings.values()})))
     return Dates(fields, order, findings)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from services.domain.analysis import FieldValue
-from services.reading.date_order import ambiguity, customary_order, shown_order
+from services.reading.date_order import ambiguity, customary_order, is_unsettled, shown_order
 from services.reading.dates import Dates
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.document import Document
@@ -41,7 +41,7 @@ def read_date(document: Document, countries: set[str], currency: FieldValue | No
         return Dates({}, order, [])
     printed = [date.printed for date in dates if date.printed.value(order).isoformat() == field.value]
     findings = []
-    if all(date.ambiguous and order not in date.readings for date in printed):
+    if all(is_unsettled(date, order) for date in printed):
         findings.append(
             ambiguity("issue_date", field, sorted({day.isoformat() for day in printed[0].readings.values()}))
         )

@@ -60,7 +60,7 @@ def test_a_sound_document_needs_nobody(changes):
         ({"invoice_number": None}, ("missing_field", "invoice_number")),
         ({"due_date": "2026-02-01"}, ("implausible_date", "due_date")),
         ({"iban": "DE89370400440532013001"}, ("invalid_identifier", "iban")),
-        ({"vendor_tax_id": "DE136695977"}, ("invalid_identifier", "vendor_tax_id")),
+        ({"vendor_tax_id": "DE274188030"}, ("invalid_identifier", "vendor_tax_id")),
     ],
 )
 def test_each_fault_gives_its_reason(changes, reason):
@@ -91,11 +91,11 @@ def test_a_doubtful_reading_of_an_account_is_not_blamed_on_the_vendor():
         (Company(names=["orchard bakery"]), []),
         (Company(names=["ACME Limited"]), ["issued_by_own_company"]),
         (Company(names=["Quayside Florists"]), ["addressed_to_another"]),
-        (Company(names=["Quayside Florists"], tax_ids=["136695976"]), []),
+        (Company(names=["Quayside Florists"], tax_ids=["274188039"]), []),
     ],
 )
 def test_the_users_own_company_must_be_the_buyer(company, codes):
-    assert [code for code, _ in found(analysis(buyer_tax_id="DE136695976"), company=company)] == codes
+    assert [code for code, _ in found(analysis(buyer_tax_id="DE274188039"), company=company)] == codes
 
 
 def test_signs_of_fraud_come_before_doubts():

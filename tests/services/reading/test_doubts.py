@@ -108,8 +108,8 @@ def test_the_addressee_is_not_taken_for_a_vendor_whose_name_is_only_in_the_logo(
 
 
 def test_the_buyers_tax_number_is_not_given_to_the_vendor():
-    analysis = analyse(changed("8 Canal Wharf", "8 Canal Wharf\nVAT no. DE136695976"))
-    assert (analysis.value("vendor_tax_id"), analysis.value("buyer_tax_id")) == (None, "DE136695976")
+    analysis = analyse(changed("8 Canal Wharf", "8 Canal Wharf\nVAT no. DE274188039"))
+    assert (analysis.value("vendor_tax_id"), analysis.value("buyer_tax_id")) == (None, "DE274188039")
 
 
 @pytest.mark.parametrize("title", ["Quotation", "Pro forma invoice", "Payment reminder", "Delivery note"])
@@ -248,3 +248,8 @@ def test_a_value_is_neither_cut_short_nor_run_on(old, new, field, value):
 def test_what_is_due_after_a_cash_discount_is_not_the_amount_due():
     analysis = analyse(INVOICE + "Early payment by 27 March 2026: less 2.38, amount payable 116.62")
     assert (analysis.value("amount_due"), reasons(analysis)) == ("119.00", [])
+
+
+def test_a_short_date_that_would_be_decades_old_may_have_its_year_first():
+    assert reasons(analyse(changed("17 March 2026", "26/03/02"))) == [("ambiguous_date", "issue_date")]
+    assert reasons(analyse(changed("17 March 2026", "17/03/26"))) == []

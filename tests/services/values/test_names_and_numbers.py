@@ -27,12 +27,12 @@ def test_different_companies_keep_different_keys():
 def test_one_wrong_digit_fails_the_check_digits():
     assert iban_is_valid("DE89 3704 0044 0532 0130 00")
     assert not iban_is_valid("DE89 3704 0044 0532 0130 01")
-    assert tax_id_is_valid("DE136695976")
-    assert tax_id_is_valid("DE136695977") is False
+    assert tax_id_is_valid("DE274188039")
+    assert tax_id_is_valid("DE274188030") is False
 
 
 def test_a_tax_number_of_an_unknown_scheme_is_not_judged():
-    assert tax_id_is_valid("201/113/40209") is None
+    assert tax_id_is_valid("214/577/81930") is None
 
 
 def test_a_tax_number_is_the_same_with_or_without_its_country():
