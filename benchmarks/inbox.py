@@ -3,10 +3,12 @@
 import statistics
 import tempfile
 import time
+from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
 
 import httpx
+import psutil
 
 from benchmarks.seeding import VENDORS, seed
 from services.db.embedded import EmbeddedPostgres
@@ -36,13 +38,23 @@ SEARCHES = {
 }
 
 
-def milliseconds(client, path, params):
-    timings = []
+def cpu_seconds(processes):
+    """With that of their children, living or ended."""
+    total = 0
+    for process in (each for parent in processes for each in (parent, *parent.children())):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
+def milliseconds(client, path, params, processes):
+    """The median on the clock, and the mean in CPU time, which other work on the machine does not stretch."""
+    timings, cpu_before = [], cpu_seconds(processes)
     for _ in range(ROUNDS):
         began = time.perf_counter()
         client.get(path, params=params).raise_for_status()
-        timings.append(1000 * (time.perf_counter() - began))
-    return statistics.median(timings)
+        timings.append(time.perf_counter() - began)
+    return 1000 * statistics.median(timings), 1000 * (cpu_seconds(processes) - cpu_before) / ROUNDS
 
 
 def signed_in(server, workspace):
@@ -53,14 +65,15 @@ def signed_in(server, workspace):
 
 
 def measure(installation):
+    [checkpointer] = installation.sql("SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'")
     with installation.serve("--no-worker") as server:
-        small, large = (signed_in(server, workspace) for workspace in SIZES)
-        print(
-            f"{'Median ms':34}{'inbox 1,000':>12}{'100,000':>9}{'ratio':>7}{'API 1,000':>12}{'100,000':>9}{'ratio':>7}"
-        )
-        for name, params in SEARCHES.items():
-            pairs = [[milliseconds(each, path, params) for each in (small, large)] for path in ("/desk/", "/documents")]
-            print(f"{name:34}" + "".join(f"{few:12.0f}{many:9.0f}{many / few:7.1f}" for few, many in pairs))
+        processes = psutil.Process(server.process.pid), psutil.Process(checkpointer["pid"]).parent()
+        clients = [signed_in(server, workspace) for workspace in SIZES]
+        for path in ("/desk/", "/documents"):
+            print(f"{path + ', in ms':34}{'1,000':>8}{'100,000':>9}{'ratio':>7}{'CPU at 100,000':>16}")
+            for name, params in SEARCHES.items():
+                (few, _), (many, cpu) = (milliseconds(client, path, params, processes) for client in clients)
+                print(f"{name:34}{few:8.0f}{many:9.0f}{many / few:7.1f}{cpu:16.0f}")
 
 
 def main():
