@@ -46,7 +46,7 @@ def lock_key(thread: UUID) -> int:
 
 
 async def try_lock(connection: Queries, thread: UUID) -> bool:
-    return bool((await connection.one("SELECT pg_try_advisory_lock(%(key)s) AS got", key=lock_key(thread)))["got"])
+    return bool(await connection.execute("SELECT WHERE pg_try_advisory_lock(%(key)s)", key=lock_key(thread)))
 
 
 async def unlock(connection: Queries, thread: UUID) -> None:
