@@ -6,6 +6,7 @@ import functools
 import gc
 import getpass
 import logging
+import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
@@ -36,6 +37,7 @@ def command(body: Callable[Params, Coroutine[Any, Any, None]]) -> Callable[Param
     @functools.wraps(body)
     def run(*args: Params.args, **kwargs: Params.kwargs) -> None:
         gc.set_threshold(YOUNG_OBJECTS)
+        _leave_as_on_ctrl_c()
         import psycopg
         import uvloop
         from pydantic import ValidationError
@@ -56,6 +58,14 @@ def command(body: Callable[Params, Coroutine[Any, Any, None]]) -> Callable[Param
     return run
 
 
+def _leave_as_on_ctrl_c() -> None:
+    """A command that is terminated, or loses its terminal, would otherwise leave the embedded Postgres running."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for stop in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(stop) == signal.SIG_DFL:  # nohup has its way
+            signal.signal(stop, lambda *_: signal.raise_signal(signal.SIGINT))
+
+
 def settings(*, service: bool = False) -> Settings:
     """A service logs what it does. Other commands log only what goes wrong, unless DOCAGENT_LOG_LEVEL says more."""
     from services.logs import configure_logs
@@ -65,7 +75,7 @@ def settings(*, service: bool = False) -> Settings:
     is_quiet = not service and "log_level" not in loaded.model_fields_set
     configure_logs("warning" if is_quiet else loaded.log_level)
     if is_quiet:  # it would list each connection that Ctrl-C cuts
-        logging.getLogger("psycopg.pool").setLevel(logging.ERROR)
+        logging.getLogger("psycopg").setLevel(logging.ERROR)
     return loaded
 
 

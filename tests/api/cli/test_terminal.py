@@ -1,6 +1,7 @@
 """The command line where a terminal is narrow, a locale is poor or a port is taken."""
 
 import os
+import subprocess
 from uuid import uuid4
 
 import pytest
@@ -12,7 +13,7 @@ from services.runs import control
 from tests.documents import invoice_pdf
 from tests.documents.korean import tax_invoice_pdf
 from tests.documents.office import zip_file
-from tests.installation import Installation
+from tests.installation import DOCAGENT, PATIENCE, Installation
 
 
 @pytest.fixture
@@ -73,3 +74,16 @@ def test_a_taken_port_is_named(server):
     said = server.installation.cli("serve", "--no-worker", "--port", port, code=1).stderr
 
     assert all(words in said for words in ("already in use", port, "Choose another port"))
+
+
+def test_a_terminated_command_leaves_no_postgres_behind(tmp_path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([DOCAGENT, "mcp"], env=Installation(tmp_path).env, **pipes) as host:
+        host.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        host.stdin.flush()
+        assert b'"result"' in host.stdout.readline()
+
+        host.terminate()
+        host.wait(PATIENCE)
+
+    assert not (tmp_path / "postgres/postmaster.pid").exists()
