@@ -73,7 +73,7 @@ class StepSaver(AsyncPostgresSaver):
             Jsonb(get_serializable_checkpoint_metadata(config, metadata)),
         )
         async with self.lock:
-            await self._connection.execute(
+            await self._connection.run(
                 _PUT_STEP + self.UPSERT_CHECKPOINTS_SQL,
                 (_as_json(writes), _as_json(blobs), thread, namespace, checkpoint["id"], parent, *stored),
             )

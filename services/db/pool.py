@@ -3,18 +3,39 @@
 import select
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from functools import cached_property
 from typing import Any
 
 import psycopg
 import pydantic_core
+from psycopg.abc import Params
+from psycopg.pq import ExecStatus
 from psycopg.rows import DictRow, dict_row
 from psycopg.types.json import set_json_dumps, set_json_loads
 from psycopg_pool import AsyncConnectionPool
 
-Connection = psycopg.AsyncConnection[DictRow]
-Pool = AsyncConnectionPool[Connection]
-
 CONNECT_SECONDS = 15
+
+
+class Connection(psycopg.AsyncConnection[DictRow]):
+    """Keeps a cursor for each statement: psycopg reuses its adapters only for the same string on the same cursor."""
+
+    @cached_property
+    def _cursors(self) -> dict[str, tuple[str, psycopg.AsyncCursor[DictRow]]]:
+        return {}
+
+    async def run(self, query: str, params: Params) -> tuple[int, list[DictRow]]:
+        """How many rows it touched, and those that it returned."""
+        query, cursor = self._cursors.pop(query, None) or (query, self.cursor())
+        await cursor.execute(query, params)
+        assert cursor.pgresult
+        outcome = cursor.rowcount, await cursor.fetchall() if cursor.pgresult.status == ExecStatus.TUPLES_OK else []
+        cursor.pgresult.clear()
+        self._cursors[query] = query, cursor
+        return outcome
+
+
+Pool = AsyncConnectionPool[Connection]
 
 
 async def _configure(connection: Connection) -> None:
@@ -71,11 +92,13 @@ class Queries:
     async def execute(self, query: str, /, **params: object) -> int:
         """Returns the number of rows touched."""
         async with self.connection() as connection:
-            return (await connection.execute(query, params)).rowcount
+            count, _ = await connection.run(query, params)
+        return count
 
     async def all(self, query: str, /, **params: object) -> list[dict[str, Any]]:
         async with self.connection() as connection:
-            return await (await connection.execute(query, params)).fetchall()
+            _, rows = await connection.run(query, params)
+        return rows
 
     async def first(self, query: str, /, **params: object) -> dict[str, Any] | None:
         return next(iter(await self.all(query, **params)), None)

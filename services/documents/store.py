@@ -1,5 +1,6 @@
 """Loads a document for a caller: only from the caller's workspace, and for a run only while its lease holds."""
 
+from functools import lru_cache
 from uuid import UUID
 
 from pydantic import BaseModel
@@ -81,8 +82,8 @@ def parse_id(text: str) -> UUID:
 
 async def load(db: Queries, caller: Caller, document_id: UUID) -> Document:
     row = await db.first(
-        f"""SELECT {RECORD_COLUMNS}, d.workspace, w.policy, d.thread, d.lease, d.saved_version, d.hold, d.approval,
-                   d.size, a.doubts, d.first_pages,
+        f"""SELECT {RECORD_COLUMNS}, d.workspace, w.policy::text, d.thread, d.lease, d.saved_version, d.hold,
+                   d.approval, d.size, a.doubts, d.first_pages,
                    EXISTS (SELECT FROM lessons WHERE workspace = d.workspace) AS has_lessons
             FROM {RECORD_TABLES} JOIN workspaces w ON w.name = d.workspace
             WHERE d.id = %(id)s""",
@@ -92,7 +93,12 @@ async def load(db: Queries, caller: Caller, document_id: UUID) -> Document:
         raise _not_found(document_id)
     if caller.lease and caller.lease != row["lease"]:
         raise superseded()
-    return Document.model_validate(row)
+    return Document.model_validate(row | {"policy": _policy(row["policy"])})
+
+
+@lru_cache(maxsize=256)
+def _policy(stored: str) -> Policy:
+    return Policy.model_validate_json(stored)
 
 
 async def lock(transaction: Queries, caller: Caller, document_id: UUID) -> Document:

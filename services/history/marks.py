@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from hashlib import blake2b
 from uuid import UUID
 
@@ -40,9 +41,7 @@ class Marks:
         return list({*self.number(), *self._day(numbered=bool(self.number())), *accounts, *paid})
 
     def vendor(self, *fact: object) -> list[UUID]:
-        value = self.analysis.value
-        keys = {"name": name_key(value("vendor_name") or ""), "tax_id": tax_key(value("vendor_tax_id") or "")}
-        facts = (json.dumps([self.workspace, kind, key, *fact]) for kind, key in keys.items() if key)
+        facts = (json.dumps([self.workspace, kind, key, *fact]) for kind, key in self._vendor_keys.items() if key)
         return [UUID(bytes=blake2b(each.encode(), digest_size=16).digest()) for each in facts if self.analysis.payable]
 
     def number(self) -> list[UUID]:
@@ -61,6 +60,11 @@ class Marks:
 
     def any_account(self) -> list[UUID]:
         return self.vendor("any account")
+
+    @cached_property
+    def _vendor_keys(self) -> dict[str, str]:
+        value = self.analysis.value
+        return {"name": name_key(value("vendor_name") or ""), "tax_id": tax_key(value("vendor_tax_id") or "")}
 
     @property
     def _is_credit(self) -> bool:
