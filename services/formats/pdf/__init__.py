@@ -47,6 +47,7 @@ def render(data: bytes, page_number: int, longest_side: int) -> Image:
         page = document[page_number - 1]
         zoom = longest_side / max(page.rect.width, page.rect.height)
         pixmap = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom))
+        pymupdf.TOOLS.store_shrink(100)  # MuPDF would keep every decoded scan, up to 256 MB
         return Image.frombytes("RGB", (pixmap.width, pixmap.height), pixmap.samples)
 
 
