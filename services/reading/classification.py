@@ -205,7 +205,8 @@ def _untitled(document: Document, titles: list[Title], signs: Signs) -> Classifi
         priced = sum(bool(document.money_on(line)) for line in document.amounts) > 0
         readable = document.language is not None and len(document.lines) > 2
         return Classification("other", LIKELY if readable and not priced and "invoice" not in found else UNSURE)
-    named = [title for title in titles if title.score >= MIN_MENTION]
+    mentions = [title for title in titles if title.score >= MIN_MENTION]
+    named = [title for title in mentions if not title.phrase.text.endswith(".")] or mentions
     if (
         named
         and (named[0].concept in ("quote", "other_document") or not signs.due)

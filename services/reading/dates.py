@@ -103,7 +103,7 @@ def _rate(dates: list[Date], head: Document, paid: bool) -> list[_Rated]:
             issue = max(issue, _by_position(date, labels, head))
         if UNLABELLED < issue < EXPLICIT:
             issue += _by_subject(date)
-        aside = issue < EXPLICIT and _is_an_aside(date, head)
+        aside = _is_deducted(date, head) or (issue < EXPLICIT and _is_an_aside(date, head))
         plain = not aside and all(not label.unknown for label in labels if label.concepts & _OF_A_DATE)
         rated.append(_Rated(date, issue * (ASIDE if aside else 1), max(DUE.score(labels), _due_after(date)), plain))
     return rated
@@ -151,6 +151,12 @@ def _by_subject(date: Date) -> float:
     if subject and subject & _CITED:
         return -0.25
     return 0.1 if subject and subject & {"invoice", "credit_note"} else 0.0
+
+
+def _is_deducted(date: Date, head: Document) -> bool:
+    """`Less invoice 17 of 3 May   -100.00` dates an earlier invoice."""
+    cited = date.phrase.concepts & {"dated", "from"} and "date" not in date.phrase.concepts
+    return bool(cited) and any(amount.value < 0 for amount in head.money_on(date.line))
 
 
 def _is_an_aside(date: Date, head: Document) -> bool:

@@ -31,7 +31,7 @@ def read_layout(document: Document, hints: Hints) -> Analysis:
     titles = titles_of(head)
     paid = bool(titles) and titles[0].concept == "receipt"
     solution = solve(head, [reading.total for reading in readings], paid=paid)
-    items = reconcile(readings, solution, head)
+    items = reconcile(readings, solution, head, document)
     kind = classify(head, titles, _signs(solution))
     currency = read_currency(document, solution.total.amount if solution else None, countries)
     dates = read_dates(document, head, countries or countries_using(currency), hints.conventions.date_order, paid=paid)

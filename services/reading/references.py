@@ -31,9 +31,11 @@ BESIDE_THE_TITLE = 0.9
 TITLE_REACH = 5
 """In lines."""
 MAX_LENGTH = 40
+NEARBY_YEARS = 5
 
 _NOT_A_NUMBER = re.compile(r"[\d.,]*\d[.,]\d\d|\d\d?/\d\d?")
 _BRITISH_POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}")
+_ENDS_IN_IDAHO = re.compile(r", ID,? 83\d{3}(?:-\d{4})?(?:$|,)")
 _SMALL_L_AMONG_CAPITALS = re.compile(r"(?<=[A-Z])l(?!\d)|(?<!\d)l(?=[A-Z])")
 _LETTER_AMONG_DIGITS = re.compile(
     r"\d[OoIl](?![A-Za-z])|(?<![A-Za-z])[Ool]\d|[A-Z]l\d|[A-Z]{2}0[A-Z]|^[01][A-Z]{2}[-/]"
@@ -155,12 +157,20 @@ def plausibility(document: Document, span: Span) -> float:
             return 0.86 if date.printed.separator in ("/", "-") and _follows_a_number_label(span) else 0.0
     if _NOT_A_NUMBER.fullmatch(text):
         return 0.84 if _follows_a_number_label(span) else 0.0
-    if not span.start and _opens_an_address(phrase, span):
+    if _ENDS_IN_IDAHO.search(phrase.text) or (not span.start and _opens_an_address(phrase, span)):
         return 0.4
     following = next((token for token in phrase.tokens if token.start >= span.end), None)
     if following and following.kind == "word" and (not following.concepts or "street" in following.concepts):
         return 0.9 if _follows_a_number_label(span) else 0.5
-    return 0.6 if (_YEAR.fullmatch(text) or len(text) == 1) and not _follows_a_number_label(span) else 1.0
+    return 0.6 if (_may_be_a_year(document, text) or len(text) == 1) and not _follows_a_number_label(span) else 1.0
+
+
+def _may_be_a_year(document: Document, text: str) -> bool:
+    """On a page dated 2026, `Invoice 2025` may name a year, and `Invoice 2041` does not."""
+    if not _YEAR.fullmatch(text):
+        return False
+    years = [date.printed.value(None).year for dates in document.dates.values() for date in dates]
+    return not years or any(abs(year - int(text)) <= NEARBY_YEARS for year in years)
 
 
 def _opens_an_address(phrase: Phrase, span: Span) -> bool:
@@ -190,7 +200,7 @@ def _heads_the_page(span: Span, title: Phrase | None) -> bool:
     if heading and heading.concepts & {"seller", "buyer", "order", "third_party"} and not heading.coded:
         return False  # the number of whatever that heading names
     distance = span.line.index - title.line.index
-    nearby = span.line.siblings[max(0, span.line.index - 1) : span.line.index + 2]
+    nearby = span.line.siblings[max(0, span.line.index - 2) : span.line.index + 3]
     dated = any(phrase.concepts - NEUTRAL - {"number"} == {"date"} for line in nearby for phrase in line.phrases)
     return -2 <= distance <= TITLE_REACH * (3 if dated else 1)
 

@@ -1,11 +1,12 @@
 """The header of an item table, and what each of its columns holds."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from services.reading.page.document import Document
 from services.reading.page.labels import concepts
-from services.reading.page.layout import Line, Phrase
+from services.reading.page.layout import Line, Phrase, wider_than_a_space
 from services.reading.page.spans import Span
 from services.reading.page.tokens import UNKNOWN
 from services.values.vocabulary import Concepts
@@ -62,6 +63,8 @@ def header_at(line: Line, document: Document) -> Header | None:
         return None
     lines = sorted([line, *_stacked(line, -1, document), *_stacked(line, 1, document)], key=lambda line: line.index)
     header = Header(lines, _columns(line, lines))
+    if not header.of_kind("description") and header.columns and header.columns[0].concepts == {"details"}:
+        header.columns[0].kind = "description"
     kinds = {column.kind for column in header.columns}
     names_goods = kinds & {"description", "item", "quantity"} or ("amount" in kinds and "price" in line.concepts)
     breaks_down_tax = "base" in line.concepts and not kinds & {"quantity", "price", "description"}
@@ -115,17 +118,19 @@ def _columns(main: Line, lines: list[Line]) -> list[Column]:
             column.x0, column.x1 = min(column.x0, cell.x0), max(column.x1, cell.x1)
             column.concepts |= cell.concepts
     for column in columns:
-        column.kind = _kind(column.concepts)
+        column.kind = kind_of(column.concepts)
     return sorted(columns, key=lambda column: column.x0)
 
 
 def _cells(phrase: Phrase) -> list[Column]:
     """One phrase may hold several headings that stand a mere space apart."""
     cells: list[Column] = []
+    spaced = [word for previous, word in pairwise(phrase.words) if wider_than_a_space(previous, word)]
     for token in phrase.tokens:
         words = Span(phrase, token.start, token.end).words
         found = token.concepts
-        if cells and not (words[0].x0 >= cells[-1].x1 and _begins_a_heading(cells[-1].concepts, found)):
+        apart = bool(cells) and words[0].x0 >= cells[-1].x1
+        if cells and not (apart and (words[0] in spaced or _begins_a_heading(cells[-1].concepts, found))):
             cells[-1].x1 = words[-1].x1
             cells[-1].concepts |= found
         else:
@@ -143,7 +148,7 @@ def _begins_a_heading(so_far: Concepts, found: Concepts) -> bool:
     return bool(so_far & {"price", "percent"} and found & {"amount", "code"})
 
 
-def _kind(found: Concepts) -> Kind:
+def kind_of(found: Concepts) -> Kind:
     if "description" in found and "amount" not in found:
         return "description"
     if "discount" in found and not found & {"including", "excluding"}:

@@ -27,7 +27,16 @@ def describe(rows: list[Row], header: Header | None, barriers: set[Line]) -> Non
             below = _before_the_widest_gap(row.line, below, following.line, len(above))
         taken.update(line for line, _ in below)
         parts = [*(text for _, text in reversed(above)), own[row], *_until_a_detail([text for _, text in below])]
-        row.description = " ".join(filter(None, parts))
+        text = " ".join(filter(None, parts))
+        name = _item_name(row, header) if header else ""
+        row.description = text if name in text else f"{name} {text}".rstrip()
+
+
+def _item_name(row: Row, header: Header) -> str:
+    """What stands under `Item` or `Product` beside a description, unless it is a code."""
+    columns = [column for column in header.of_kind("item") if "code" not in column.concepts]
+    worded = (phrase for phrase in row.line.phrases if columns and not phrase.coded and not phrase.text.isupper())
+    return next((phrase.text for phrase in worded if header.column_at(phrase.x0, phrase.x1) in columns), "")
 
 
 def _reaches(line: Line, header: Header) -> bool:
@@ -84,6 +93,10 @@ def _in_the_description_column(phrase: Phrase, header: Header) -> bool:
     column = header.column_at(phrase.x0, phrase.x1)
     if column.kind == "description":
         return any(character.isalpha() for character in phrase.text) or phrase.x1 > column.x0
+    if not phrase.coded and column.kind in ("code", "quantity") and phrase.x0 > column.x1:
+        following = header.columns[header.columns.index(column) + 1 :]
+        if following and following[0].kind == "description" and phrase.unknown:
+            return True  # short, and flush left under a centred heading
     return phrase.unknown > 0 and any(
         each.x0 < phrase.x1 and phrase.x0 < each.x1 for each in header.of_kind("description")
     )

@@ -1,10 +1,12 @@
 """Choosing the reading of the table that agrees with the totals."""
 
+from dataclasses import replace
 from decimal import Decimal
 from itertools import accumulate
 from typing import NamedTuple
 
 from services.domain.analysis import FieldValue, LineItem
+from services.reading.items.blocks import read_blocks
 from services.reading.items.descriptions import describe
 from services.reading.items.rows import Row
 from services.reading.items.tables import Reading
@@ -24,12 +26,10 @@ class Items(NamedTuple):
     lines_total: FieldValue | None = None
 
 
-def reconcile(readings: list[Reading], solution: Solution | None, document: Document) -> Items:
+def reconcile(readings: list[Reading], solution: Solution | None, head: Document, whole: Document) -> Items:
     """Rows that miss the totals are kept for the checks to name, unless the misreading is likelier ours."""
-    if not readings:
-        return Items(_plain_list(solution, document) if solution else [])
     if not solution:
-        return Items(_items(readings[0], negate=False))
+        return Items(_items(readings[0], negate=False) if readings else [])
     negate = solution.total.amount.value < 0
     proof, total = solution.proof, solution.total.value
     net = proof.net.value if proof.net else total - (proof.tax.value if proof.tax else 0)
@@ -37,10 +37,14 @@ def reconcile(readings: list[Reading], solution: Solution | None, document: Docu
         for reading in readings:
             if _agrees(reading, target):
                 return Items(_items(reading, negate=reading.total < 0))
+    if (blocks := read_blocks(whole)) and (_agrees(blocks, net) or _agrees(blocks, total)):
+        return Items(_items(blocks, negate=blocks.total < 0))
+    if not readings:
+        return Items(_plain_list(solution, head))
     if shorter := _cut_short(readings[0], {net, total}):
         return Items(_items(shorter, negate=shorter.total < 0))
     if not readings[0].headed:
-        return Items(_plain_list(solution, document))
+        return Items(_plain_list(solution, head))
     printed = {each.value: each.figures[0] for each in solution.ledger.nets if len(each.figures) == 1}
     for reading in readings:
         value = abs(reading.total)
@@ -88,8 +92,9 @@ def _agrees(reading: Reading, target: Decimal) -> bool:
 
 def _items(reading: Reading, *, negate: bool) -> list[LineItem]:
     return [
-        _item(row, -amount if negate else amount, negate)
+        _item(replace(row, price=row.amount) if reading.multiplied else row, -amount if negate else amount, negate)
         for row, amount in zip(reading.rows, reading.amounts, strict=True)
+        if amount or row.description
     ]
 
 

@@ -39,7 +39,8 @@ def cells_of(amounts: list[Amount], header: Header) -> dict[Column, Amount]:
             continue
         if amount.printed.percent and column.kind in ("quantity", "amount"):
             continue
-        if _stands_apart(amount) or (_ends_the_text(amount) and words[0].x0 < column.x1 and column.x0 < words[-1].x1):
+        under = words[0].x0 < column.x1 and column.x0 < words[-1].x1
+        if _stands_apart(amount) or (under and (_ends_the_text(amount) or _counts_the_text(amount, column))):
             cells[column] = amount
     return cells
 
@@ -61,6 +62,7 @@ def row_under(header: Header, line: Line, amounts: list[Amount]) -> Row | None:
     complete(row, header, cells)
     if not row.proven and (other := row_by_arithmetic(line, _loose_numbers(amounts, cells))):
         same_quantity = not row.quantity or (other.quantity and other.quantity.phrase is row.quantity.phrase)
+        same_quantity = same_quantity or (not row.price and row.quantity is other.price)  # under no known heading
         if (other.amount in sums and same_quantity) or not sums[-1].money:
             row.quantity, row.price, row.proven = other.quantity, other.price, True
         if not sums[-1].money:
@@ -142,6 +144,12 @@ def _stands_apart(amount: Amount) -> bool:
         return True
     words = [token for token in phrase.tokens if token.kind == "word" and "filler" not in token.concepts]
     return len(words) <= 2 and all(token.start >= amount.start for token in words)
+
+
+def _counts_the_text(amount: Amount, column: Column) -> bool:
+    """A quantity set flush right, with the description close after it."""
+    words = amount.phrase.words
+    return column.kind == "quantity" and not amount.start and len(words) > 1 and words[1].x0 >= column.x1
 
 
 def _ends_the_text(amount: Amount) -> bool:

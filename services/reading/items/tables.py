@@ -11,11 +11,12 @@ from services.reading.items.rows import Row, cells_of, complete, row_by_arithmet
 from services.reading.page.document import Document
 from services.reading.page.labels import concepts, label_before
 from services.reading.page.layout import Line, Phrase
+from services.reading.page.spans import Amount
 from services.reading.totals.roles import roles_of
 
 _CLOSING_ROLES = frozenset({"total", "subtotal", "net", "tax", "due", "paid", "rounding", "withheld"})
 _SUMMING = concepts("total subtotal")
-_OF_ANOTHER_TABLE = concepts("tax base due payment date rate amount")
+_OF_ANOTHER_TABLE = concepts("tax base due payment date rate amount total")
 
 
 @dataclass(eq=False)
@@ -24,6 +25,8 @@ class Table:
     rows: list[Row] = field(default_factory=list)
     adjustments: set[Row] = field(default_factory=set)
     """Rows for freight or a discount, and rows without a header. They may as well belong to the sums below."""
+    section: list[Row] = field(default_factory=list)
+    """The rows since the last sum. Those that do not multiply join the table once a subtotal bears them out."""
 
     def phrases(self) -> Iterator[Phrase]:
         """The text of the header and the rows. A side bar that shares their lines is not part of it."""
@@ -46,6 +49,8 @@ class Reading:
     rows: list[Row]
     amounts: list[Decimal]
     headed: bool = True
+    multiplied: bool = False
+    """Whether the printed numbers are unit prices, and the amounts computed."""
 
     @property
     def total(self) -> Decimal:
@@ -86,10 +91,23 @@ def readings_of(tables: list[Table]) -> list[Reading]:
         for rows in {len(rows): rows for rows in (table.rows, goods, counted) if rows}.values():
             found += [Reading(rows, [row.cells.get(column, row.amount).value for row in rows]) for column in columns]
             found += [] if columns else [Reading(rows, [row.amount.value for row in rows], headed=False)]
+        found += _multiplied_out(table)
     if len(tables) > 1:
         rows = [row for table in tables for row in table.rows]
         found.append(Reading(rows, [row.amount.value for row in rows]))
     return found
+
+
+def _multiplied_out(table: Table) -> list[Reading]:
+    """A table may give quantities and prices but no amounts."""
+    if not table.header or table.header.of_kind("price"):
+        return []
+    if not all(column.concepts & {"price", "rate"} for column in table.header.of_kind("amount")):
+        return []
+    amounts = [row.quantity.value * row.amount.value for row in table.rows if row.quantity]
+    if len(amounts) < len(table.rows) or amounts == [row.amount.value for row in table.rows]:
+        return []
+    return [Reading(table.rows, amounts, multiplied=True)]
 
 
 def _take(line: Line, table: Table, header: Header, closed: bool, document: Document, barriers: set[Line]) -> bool:
@@ -97,6 +115,7 @@ def _take(line: Line, table: Table, header: Header, closed: bool, document: Docu
     row = row_under(header, line, document.amounts[line])
     if row and row.proven and not _is_a_sum(line, row):
         table.rows.append(row)
+        table.section.append(row)
         return False
     if not row and not document.money_on(line):
         return closed
@@ -107,11 +126,22 @@ def _take(line: Line, table: Table, header: Header, closed: bool, document: Docu
     counted = row and row.quantity and not line.concepts & _SUMMING
     if (roles & _CLOSING_ROLES or (roles and not aligned)) and not counted:
         barriers.add(line)
+        _end_section(table, document.money_on(line)[-1:] if "subtotal" in line.concepts else [])
         return bool(table.rows) or closed
+    if row and row.amount.value and closed and aligned and not roles:
+        table.section.append(row)
     if row and not closed and (row.amount.money or row.quantity or aligned):
         table.rows.append(row)
         table.adjustments.update([row] if roles and not row.quantity else [])
     return closed
+
+
+def _end_section(table: Table, subtotals: list[Amount]) -> None:
+    rows, table.section = table.section, []
+    if rows and any(subtotal.value == sum(row.amount.value for row in rows) for subtotal in subtotals):
+        taken = sum(row.proven for row in rows)
+        if table.rows[len(table.rows) - taken :] == [row for row in rows if row.proven]:
+            table.rows[len(table.rows) - taken :] = rows
 
 
 def _is_a_sum(line: Line, row: Row) -> bool:
@@ -143,7 +173,8 @@ def _roles_on(line: Line, header: Header, document: Document) -> tuple[set[str],
 
 def _heads_another_table(line: Line) -> bool:
     headings = [phrase for phrase in line.phrases if phrase.concepts & _OF_ANOTHER_TABLE and not phrase.coded]
-    return len(headings) >= 2 and not any(phrase.unknown > 1 for phrase in headings)
+    wordy = sum(phrase.unknown > 1 for phrase in headings)
+    return len(headings) - wordy >= 2 + bool(wordy)
 
 
 def _without_a_header(document: Document) -> list[Table]:

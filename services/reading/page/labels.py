@@ -11,7 +11,9 @@ from services.reading.page.tokens import UNKNOWN, Token
 from services.values.dates import find_dates
 from services.values.vocabulary import Concepts
 
-NEUTRAL = frozenset({"filler", "to", "from", "dated", "our", "your", "percent", "local", "gst", "attention", "details"})
+NEUTRAL = frozenset(
+    {"filler", "to", "from", "dated", "our", "your", "percent", "local", "gst", "attention", "details", "firm"}
+)
 _INCOMPLETE = NEUTRAL | {"number", "date", "reference", "until"}
 """Labels that a heading above may complete: `Invoice` over `No. 17`."""
 _AFTER_A_COLON = ({"number"}, {"filler"})
@@ -128,7 +130,7 @@ def _has_a_value_below(label: Phrase) -> bool:
 
 def label_above(span: Span) -> Label | None:
     phrase, words = span.phrase, span.words
-    above = phrase.above(HEADING_REACH)
+    above = phrase.heading(HEADING_REACH)
     if above and len(words) < len(phrase.words):
         nearer = phrase.above(HEADING_REACH, (words[0].x0, words[-1].x1))
         above = nearer if nearer and nearer.line is above.line else above

@@ -19,9 +19,11 @@ from services.values.vocabulary import Concepts
 # Distances are in type sizes.
 SAME_LINE = 0.5
 PHRASE_GAP = 0.8
+CELL_PADDING = 0.45
 LETTER_SPACING = 1.4
 MIN_SPACED_LETTERS = 4
 NEARBY_LINES = 6
+MIN_BOXES = 3
 MAX_PHRASE_WORDS = 80
 
 _BULLETS = frozenset("•●·▪■◆")
@@ -97,6 +99,19 @@ class Phrase:
         lines = self.line.siblings[max(0, index - NEARBY_LINES) : index][::-1]
         return self._nearest(lines, reach, *(within or (self.x0, self.x1)))
 
+    def heading(self, reach: float) -> Phrase | None:
+        """What stands above, or else at the same place in a row of headings: a centred one may not overlap."""
+        found = self.above(reach)
+        row = self.line.phrases
+        if len(row) < MIN_BOXES or not self.line.index:
+            return found
+        over = self.line.siblings[self.line.index - 1]
+        if (found and found.line is over) or len(over.phrases) != len(row) or self.y0 - over.y1 > reach * self.size:
+            return found
+        known = all(label.concepts and not label.unknown for label in over.phrases)
+        boxes = not any(label.coded for label in over.phrases) and (known or all(value.coded for value in row))
+        return over.phrases[self.index] if boxes else found
+
     def below(self, reach: float = 2.0) -> Phrase | None:
         index = self.line.index + 1
         return self._nearest(self.line.siblings[index : index + NEARBY_LINES], reach, self.x0, self.x1)
@@ -142,6 +157,14 @@ def lines_of(page: Page, words: list[Word]) -> list[Line]:
 def page_text(page: Page) -> str:
     """What a person sees, line by line. Phrases stand three spaces apart."""
     return "\n".join("   ".join(_join(words)[0] for words in _phrases(row)) for row in _rows(page.words))
+
+
+def wider_than_a_space(previous: Word, word: Word) -> bool:
+    """In typewriter type a space is wide too, but exactly as wide as a letter."""
+    gap = word.x0 - previous.x1
+    if word.ocr or word.cell or gap < CELL_PADDING * (word.y1 - word.y0):
+        return False
+    return all(abs(gap - (each.x1 - each.x0) / len(each.text)) > 0.02 * gap for each in (previous, word))
 
 
 def _rows(words: list[Word]) -> Iterator[list[Word]]:

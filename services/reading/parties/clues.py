@@ -178,7 +178,7 @@ def _heading_clue(zone: Zone, name: Name) -> str:
     if zone.party != "seller" or name.legal or name.addressed:
         return zone.party
     backed = any(_is_address(each) or each.concepts & {"tax_id", "address", "web"} for each in zone.phrases[1:])
-    return "seller" if backed else "bare_from" if "from" in zone.heading.concepts else "bare_seller"
+    return "seller" if backed else "bare_from" if zone.heading.concepts & {"from", "firm"} else "bare_seller"
 
 
 def _is_a_slogan(text: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from services.reading.page.labels import NEUTRAL, concepts
-from services.reading.page.layout import Phrase
+from services.reading.page.layout import Phrase, wider_than_a_space
 from services.reading.page.spans import Span
 from services.reading.page.tokens import UNKNOWN, Token
 from services.reading.parties.addresses import is_address, is_full_address
@@ -28,12 +28,18 @@ _PREAMBLE = re.compile(rf"[ .*#-]*(?:{_COPYRIGHT}|[Ff]or (?=[A-Z])|M/[sS]\.? )?"
 _CAPITALISED_TAIL = re.compile(r"(?:(?:[A-ZÀ-ÞĀ-Ž\d][^ ]*|&|and|und|et|de|of) ){0,6}[A-ZÀ-ÞĀ-Ž\d][^ ]*,? ?$")
 _PARTNERS = re.compile(r"[^\d:]* (?:&|and|und|et|i|y|e) [^\d:]*")
 _JOINS = re.compile(r" (?:&|and|und|et|of|für|de|del|di)$")
-_GOES_BEYOND_A_NAME = re.compile(r"^ ?[a-zà-ÿ\d]|\d\d|\d[a-z]?$")
+_GOES_BEYOND_A_NAME = re.compile(r"^ ?[a-zà-ÿ\d]|\d\d|\d[a-z]?$|(?i:all rights|alle rechte|tous droits)")
+_LOOKS_LIKE_A_FORM = re.compile(
+    r"(?<=, )[A-Z]{2},? (?:\d{4,5}(?:-\d{4})?|[A-Z]\d[A-Z] ?\d[A-Z]\d)(?:$|,)"  # a state: `Reno, NV 89501`
+    r"|(?<=\b\d{4} )[A-Z]{2},? [A-Z']"  # a Dutch postcode: `2511 AB Delft`
+    r"|[A-Z]{2}[-./]\d"  # the prefix of a code: `AB-17`
+)
 _REGION = re.compile(r"[\w ]{1,15}\) ")
 _HONORIFIC = re.compile(r" ?(?:御中|様|殿|귀하|귀중)$")
 _INTRODUCES = concepts("seller buyer holder third_party")
 _OF_A_LABEL = concepts("""invoice credit_note receipt quote proforma date total subtotal phone iban tax_id bank_code
     page greeting due terms company_id quantity description amount reference""")
+_ALSO_IN_NAMES = concepts("receipt total page phone")
 _OF_A_SENTENCE = concepts("tax_id iban greeting capital")
 
 
@@ -59,7 +65,7 @@ def names_in(phrase: Phrase) -> Iterator[Name]:
     text = phrase.text
     if not phrase.unknown or len(text) > MAX_PHRASE_LENGTH:
         return
-    forms = list(LEGAL_FORM.finditer(text))
+    forms = [form for form in LEGAL_FORM.finditer(text) if not _LOOKS_LIKE_A_FORM.match(text, form.start())]
     if (
         not forms
         and ":" not in text
@@ -109,6 +115,8 @@ def _introducer(text: str, tokens: list[Token]) -> Token | None:
 def _trimmed(phrase: Phrase, start: int, end: int, form: re.Match[str] | None) -> tuple[int, int]:
     """Without the sentence around a legal name, and without stray punctuation."""
     text = phrase.text
+    if not start and len(phrase.words) > 1 and phrase.tokens[0].concepts == {"name"}:
+        start = phrase.starts[1] if wider_than_a_space(*phrase.words[:2]) else 0  # a label in the cell before
     if preamble := _PREAMBLE.match(text, start, end):
         start = preamble.end()
     if form and form.start() > start and text[form.start() - 1] in " ,-":
@@ -137,9 +145,15 @@ def _name(phrase: Phrase, start: int, end: int, form: re.Match[str] | None, intr
         return None
     tokens = [token for token in phrase.tokens if start <= token.start < end]
     found = UNKNOWN.union(*(token.concepts for token in tokens))
-    if not form and not _is_wordy(text, tokens, found):
+    if not form and not _is_wordy(text, tokens, found - _ALSO_IN_NAMES):
         return None
     addressed = phrase.coded and is_full_address(rest, phrase.concepts - found)
+    if (
+        not form
+        and found & _ALSO_IN_NAMES
+        and not _is_a_trade_name(text, tokens, addressed or _heads_an_address(phrase))
+    ):
+        return None
     if form:
         only_a_form = form.start() <= start and (form.end() >= end or (form[0].isascii() and form.start() > 0))
         plausible = not only_a_form and not found & _OF_A_SENTENCE and (text[0] != "(" or form.start() == start)
@@ -180,6 +194,17 @@ def _is_one_headline(first: Phrase, second: Phrase) -> bool:
 def _is_labelled(value: Phrase, earlier_label: Phrase) -> bool:
     left = value.left()
     return left is not None and left.x1 > earlier_label.x0
+
+
+def _is_a_trade_name(text: str, tokens: list[Token], addressed: bool) -> bool:
+    """Before an address, the words of a label may be part of a name: `Total Roofing`, `Le Bon Grain`."""
+    a_title = "receipt" in tokens[0].concepts | tokens[-1].concepts
+    return addressed and text.istitle() and not a_title and all(token.kind == "word" for token in tokens)
+
+
+def _heads_an_address(phrase: Phrase) -> bool:
+    below = None if phrase.coded or ":" in phrase.text else phrase.below(1.0)
+    return below is not None and is_address(below.text, below.concepts)
 
 
 def _is_wordy(text: str, tokens: list[Token], found: Concepts) -> bool:

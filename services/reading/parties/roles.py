@@ -61,6 +61,9 @@ NEVER_OF_A_BUYER = frozenset(
 ABOUT_THE_WORDS = frozenset({"seller", "holder", "domain", "domain_word", "sender_line", "legal", "repeated"})
 """Clues that hold for these very words, rather than for the block that they stand in."""
 
+_OF_A_FIRM = (ABOUT_THE_WORDS - {"repeated"}) | {"address", "bare_from", "contact", "tax_id"}
+
+MAX_BRAND_WORDS = 4
 MIN_SCORE = 1.5
 SAFE_MARGIN = 1.5
 VENDOR_TRUSTED = 3.75
@@ -68,6 +71,10 @@ BUYER_TRUSTED = 3.25
 """The scores at which a name without a rival reaches the default review threshold."""
 UNCORROBORATED = 0.7
 MAX_MENTIONS = 20
+ABOVE_THE_WINDOW = 0.1
+"""As a fraction of the page's height."""
+ADDRESS_HEIGHT = 3
+"""In type sizes."""
 
 Ranking = list[tuple[float, Entity]]
 
@@ -106,6 +113,8 @@ def _could_be_something_else(vendor: Entity, buyer_known: bool) -> bool:
     clues = vendor.clues.keys()
     if "one_of_two" in clues and clues.isdisjoint(ABOUT_THE_WORDS):
         return True
+    if clues.isdisjoint(_OF_A_FIRM) and all(len(name.text.split()) > MAX_BRAND_WORDS for name in vendor.names):
+        return True  # a headline
     return not buyer_known and clues.isdisjoint(NEVER_OF_A_BUYER)
 
 
@@ -126,17 +135,30 @@ def _deferring_to_a_heading(ranked: Ranking) -> Ranking:
 
 
 def _mark_the_sender(entities: list[Entity]) -> None:
-    """Of two addresses, the one that opens the page in heavier type is the sender's."""
+    """Of two addresses, the sender's opens the page: in heavier type, or higher than an envelope's window."""
     addressed = [entity for entity in entities if "address" in entity.clues and "footer" not in entity.clues]
     if any("domain" in entity.clues for entity in addressed):
         return
     addressed.sort(key=lambda entity: entity.clues["address"].line.place)
-    if len(addressed) > 1 and "letterhead" in addressed[0].clues and addressed[0].clues.keys() & {"bold", "large"}:
+    if len(addressed) < 2 or "letterhead" not in addressed[0].clues:
+        return
+    if addressed[0].clues.keys() & {"bold", "large"} or _heads_a_letter(addressed[0], addressed[1], entities):
         first, second = (entity.clues["address"] for entity in addressed[:2])
         if first.phrase.y1 < second.phrase.y0 or not addressed[1].clues.keys() & {"bold", "large"}:
             addressed[0].clues["opens_the_page"] = first
         if first.phrase.y1 < second.phrase.y0:
             addressed[1].clues.pop("letterhead", None)
+
+
+def _heads_a_letter(sender: Entity, addressee: Entity, entities: list[Entity]) -> bool:
+    """One address at the very top, another wholly below it, and no sign of any other sender."""
+    first, second = sender.clues["address"].phrase, addressee.clues["address"].phrase
+    page = first.line.page
+    at_the_top = page.kind == "text" and first.y0 < ABOVE_THE_WINDOW * page.height
+    below = second.line.page is page and ADDRESS_HEIGHT * first.size < second.y0 - first.y0 < page.height / 3
+    contested = any(each.clues.keys() & NEVER_OF_A_BUYER for each in entities if each is not sender)
+    contested |= "tax_id" in addressee.clues and "tax_id" not in sender.clues
+    return at_the_top and below and not contested and sender.clues.keys().isdisjoint({"person", "attention", "buyer"})
 
 
 def _mark_the_only_other(entities: list[Entity]) -> None:
@@ -145,7 +167,8 @@ def _mark_the_only_other(entities: list[Entity]) -> None:
     parties = [
         each for each in possible if each.clues.keys() & {"address", "sender_line", "legal", "seller", "bare_from"}
     ]
-    parties = parties or [each for each in possible if "letterhead" in each.clues]
+    at_the_top = [each for each in possible if "letterhead" in each.clues]
+    parties = parties or [each for each in at_the_top if each.clues.keys() & {"bold", "large"}] or at_the_top
     if len(parties) == 1:
         parties[0].clues["only_other"] = parties[0].names[0]
 

@@ -44,6 +44,10 @@ def zones_of(document: Document) -> list[Zone]:
     headings = {
         phrase: party for phrase in document.phrases if phrase.concepts & _HEADS and (party := _heading(phrase))
     }
+    for heading, party in list(headings.items()):
+        beside = heading.right()
+        if party == "seller" and beside and beside.text.rstrip(":").lower() == "for":
+            headings[beside] = "buyer"  # elsewhere `For` heads a project or a signature
     return [Zone(party, heading, _block(heading, headings)) for heading, party in headings.items()]
 
 

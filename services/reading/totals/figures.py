@@ -1,5 +1,6 @@
 """The labelled amounts outside the item table, and the rows of a tax breakdown."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -19,6 +20,7 @@ MAX_ROWS_UNDER_A_HEADING = 5
 UNNAMED = 0.2
 NOT_WRITTEN_AS_MONEY = 0.6
 _NO_LABEL = Label(frozenset(), 0)
+_EXCHANGE_RATE = re.compile(r"(?<![\d.,])(?:1(?:[.,]0+)? ?(?:[A-Z]{3}|[€$£])|(?:[A-Z]{3} |[€$£])1(?:[.,]0+)?) ?=")
 
 
 @dataclass(slots=True, eq=False)
@@ -44,12 +46,13 @@ def figures_of(document: Document) -> tuple[list[Figure], list[TaxRow]]:
     figures: list[Figure] = []
     rows: list[TaxRow] = []
     for amounts in document.amounts.values():
-        for label, group in _groups(amounts):
+        for label, group in _groups([amount for amount in amounts if not _is_converted(amount)]):
             money = [amount for amount in group if amount.money] or _bare_number(group)
             rates = _rates(group, money)
             row = _tax_row(money[-MAX_ROW_AMOUNTS:], rates, label) if len(money) > 1 else None
             if row:
                 figures += _figures_in(row, label)
+                figures += _beside(row, money, label)
                 rows += [row] if not label.concepts & {"total", "subtotal"} or row.rate is not None else []
             else:
                 percent = next((amount.value for amount in group if amount.printed.percent), None)
@@ -81,7 +84,14 @@ def _groups(amounts: list[Amount]) -> Iterator[tuple[Label, list[Amount]]]:
             label = label.joined(words).weighted(1.0) if goes_on or not words.concepts else words
         group.append(amount)
         previous = amount
-    yield label, group
+    if group:
+        yield label, group
+
+
+def _is_converted(amount: Amount) -> bool:
+    """An exchange rate such as `1 EUR = 4.30 PLN`, or what follows from it."""
+    rate = "=" in amount.phrase.text and _EXCHANGE_RATE.search(amount.phrase.text)
+    return bool(rate and rate.start() < amount.end)
 
 
 def _starts_a_block(previous: Amount | None, amount: Amount, words: Label) -> bool:
@@ -134,9 +144,25 @@ def _tax_row(money: list[Amount], rates: list[Amount], label: Label) -> TaxRow |
     if rated := [row for row in sums if row.rate is not None]:
         return rated[0]
     for base, tax in permutations(money, 2):
-        if base.value and (rate := _rate_of(base, tax, rates)) is not None and _speaks_of_tax(label, tax):
+        rate = _rate_of(base, tax, rates) if base.value else None
+        if rate is not None and _speaks_of_tax(label, tax) and not _is_headed_as_a_rate(base):
             return TaxRow(rate, base, tax, None)
     return sums[0] if sums and label.concepts & {"total", "subtotal", "tax"} else None
+
+
+def _is_headed_as_a_rate(amount: Amount) -> bool:
+    """22% of 25.00 is also 25% of 22.00."""
+    heading = _heading(amount.phrase) if amount.value <= HIGHEST_RATE else None
+    return bool(heading and heading.concepts & {"percent", "rate"} and not heading.concepts & {"net", "base", "amount"})
+
+
+def _beside(row: TaxRow, money: list[Amount], label: Label) -> Iterator[Figure]:
+    """One row of boxes may hold the tax and its base, and also freight, withholding and the total."""
+    for amount in money:
+        if amount not in row and amount.value != row.rate and not label.meaningful:
+            heading = _heading(amount.phrase)
+            if heading and (roles := roles_of(heading)) and roles.keys().isdisjoint({"net", "tax"}):
+                yield Figure(amount, roles, heading)
 
 
 def _rate_of(base: Amount, tax: Amount, rates: list[Amount]) -> Decimal | None:
@@ -161,8 +187,10 @@ def _figures_in(row: TaxRow, label: Label) -> Iterator[Figure]:
 
 
 def _figure(amount: Amount, label: Label, last: bool, count: int, rate: Decimal | None) -> Figure:
-    if label.concepts == {"including"}:  # `includes £7.42 VAT`
+    if label.concepts - {"filler"} == {"including"}:  # `includes £7.42 VAT`
         label = label.joined(label_before(amount.phrase, floor=amount.end))
+    if label.concepts and not label.unknown and all(name.startswith("month:") for name in label.concepts - NEUTRAL):
+        label = label._replace(concepts=label.concepts & NEUTRAL)  # a date in the box before it
     roles = roles_of(label if last else label.weighted(0.6))
     if (count > 1 or not (roles or label.meaningful or label.unknown)) and (heading := _heading(amount.phrase)):
         if "total" in label.concepts and label.concepts - NEUTRAL == {"total"}:
@@ -189,7 +217,7 @@ def _unnamed(amount: Amount, label: Label, rate: Decimal | None) -> Roles:
 
 def _heading(phrase: Phrase) -> Label | None:
     """The label over a column of numbers."""
-    above = phrase.above(2.5)
+    above = phrase.heading(2.5)
     for depth in range(MAX_ROWS_UNDER_A_HEADING):
         if not above:
             break

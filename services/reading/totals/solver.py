@@ -57,6 +57,7 @@ def solve(document: Document, line_sums: list[Decimal], *, paid: bool = False) -
             and "paid" in figure.roles
         ):
             figure.roles["total"] = AMOUNT_PAID * figure.roles["paid"]
+    _promote_a_settled_subtotal(figures)
     amounts = [amount for amounts in document.amounts.values() for amount in amounts]
     rates = {abs(amount.value) for amount in amounts if amount.printed.percent} | {row.rate for row in rows if row.rate}
     ledger = Ledger(figures, line_sums, rates)
@@ -70,6 +71,16 @@ def solve(document: Document, line_sums: list[Decimal], *, paid: bool = False) -
         best.confidence = _confidence(best, document)
         best.charges_tax = any(each.printed.percent and each.value and "tax" in each.line.concepts for each in amounts)
     return best
+
+
+def _promote_a_settled_subtotal(figures: list[Figure]) -> None:
+    """`Subtotal`, `Paid`, `Balance due`, with nothing between them: the subtotal is the total."""
+    if len(figures) < 3 or any(each.value and "tax" in each.roles for each in figures):
+        return
+    subtotal, paid, due = figures[-3:]
+    in_order = subtotal.roles.keys() == {"subtotal"} and "due" in due.roles and "paid" in paid.label.concepts
+    if in_order and paid.value and subtotal.value - paid.value == due.value:
+        subtotal.roles["total"] = AMOUNT_PAID * subtotal.roles["subtotal"]
 
 
 def _arrears(document: Document) -> set[Decimal]:
@@ -176,11 +187,18 @@ def _confidence(solution: Solution, document: Document) -> float:
     return max(0.05, min(HIGHEST, confidence) - RIVAL_COST * solution.doubt)
 
 
+def _is_set_as_a_figure(amount: Amount) -> bool:
+    """Alone in its phrase, or after a colon and words that we do not know."""
+    phrase = amount.phrase
+    unnamed = phrase.concepts <= {"filler"} and phrase.text[: amount.start].endswith(": ")
+    return amount.end == len(phrase.text) and (not amount.start or unnamed)
+
+
 def _larger_amount_follows(total: Figure, document: Document) -> bool:
     """It may be the real total, under a label that we do not know."""
     line = total.amount.line
     return any(
-        abs(amount.value) > total.value and amount.end - amount.start == len(amount.phrase.text)
+        abs(amount.value) > total.value and _is_set_as_a_figure(amount)
         for later in line.siblings[line.index + 1 :]
         if not later.concepts & {"tendered", "capital"}
         for amount in document.money_on(later)
