@@ -116,7 +116,7 @@ def _as_title(phrase: Phrase, document: Document) -> Title | None:
     lead = _lead(phrase)
     found = frozenset().union(*(token.concepts for token in lead))
     concept = next((concept for concept in TYPE_OF_CONCEPT if concept in found), None)
-    if not concept:
+    if not concept or _is_part_of_a_name(phrase, lead):
         return None
     size = min(phrase.size / document.body_size - OCR_SIZE_NOISE * phrase.words[0].ocr, 2.0)
     bracket = (phrase.text + "(").index("(", lead[0].end)
@@ -141,6 +141,12 @@ def _as_title(phrase: Phrase, document: Document) -> Title | None:
     ):
         score *= 0.65
     return Title(concept, phrase, score)
+
+
+def _is_part_of_a_name(phrase: Phrase, lead: list[Token]) -> bool:
+    """A very short term amid a name is an accident: `Le Bon Grain`."""
+    amid = all(token.end - token.start <= 3 and token in lead[1:-1] for token in lead if token.concepts & _KINDS)
+    return amid and not lead[-1].concepts and not phrase.coded and phrase.text.istitle()
 
 
 def _lead(phrase: Phrase) -> list[Token]:

@@ -172,6 +172,9 @@ def _roles_on(line: Line, header: Header, document: Document) -> tuple[set[str],
 
 
 def _heads_another_table(line: Line) -> bool:
+    only = line.phrases[0]
+    if len(line.phrases) == 1 and "tax" in only.concepts and only.concepts & {"total", "details"}:
+        return not only.coded and only.unknown <= 1  # `VAT summary`
     headings = [phrase for phrase in line.phrases if phrase.concepts & _OF_ANOTHER_TABLE and not phrase.coded]
     wordy = sum(phrase.unknown > 1 for phrase in headings)
     return len(headings) - wordy >= 2 + bool(wordy)

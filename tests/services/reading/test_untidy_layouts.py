@@ -160,3 +160,8 @@ def test_columns_a_cells_padding_apart_are_told_apart():
 
 def test_a_number_that_may_be_a_recent_year_is_doubted():
     assert ("low_confidence", "invoice_number") in reasons(analyse("Harlow Quill Ltd" + BODY.replace("2041", "2025")))
+
+
+def test_a_tax_summary_ends_the_items():
+    summary = "\nVAT summary\nStandard goods                                   18.00\nTotal   EUR 108.00"
+    assert items(analyse(PARTIES + TONER + summary)) == [("Toner", "2", "90.00")]
