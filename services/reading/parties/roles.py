@@ -169,6 +169,8 @@ def _mark_the_only_other(entities: list[Entity]) -> None:
     ]
     at_the_top = [each for each in possible if "letterhead" in each.clues]
     parties = parties or [each for each in at_the_top if each.clues.keys() & {"bold", "large"}] or at_the_top
+    if not possible:  # too weak to be saved, but worth suggesting
+        parties = [each for each in entities if each.clues.keys() == {"address"}]
     if len(parties) == 1:
         parties[0].clues["only_other"] = parties[0].names[0]
 

@@ -165,3 +165,8 @@ def test_a_number_that_may_be_a_recent_year_is_doubted():
 def test_a_tax_summary_ends_the_items():
     summary = "\nVAT summary\nStandard goods                                   18.00\nTotal   EUR 108.00"
     assert items(analyse(PARTIES + TONER + summary)) == [("Toner", "2", "90.00")]
+
+
+def test_a_bare_address_beside_the_buyer_is_suggested_but_not_saved():
+    head = "Invoice\n" + "\n" * 9 + "Ilse Varga              Bill to\n14 Foundry Lane         Marrowgate Studios Ltd"
+    assert (analyse(head + BODY).value("vendor_name"), saved_vendor(head)) == ("Ilse Varga", None)
