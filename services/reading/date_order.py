@@ -16,13 +16,14 @@ _STATED_DAYS = re.compile(r"\b\d{1,3}\b")
 AMBIGUOUS = 0.5
 
 
-def shown_order(document: Document) -> DateOrder | None:
+def shown_order(document: Document, habit: DateOrder | None = None) -> DateOrder | None:
     """The one order in which all numeric dates can be read, or in which one repeats a date written out."""
     printed = [date.printed for dates in document.dates.values() for date in dates]
     numeric = [date for date in printed if None not in date.readings]
     orders: list[DateOrder] = ["dmy", "mdy", "ymd"]
     orders = [order for order in orders if all(order in date.readings for date in numeric)]
-    if document.language not in _YEAR_FIRST_LANGUAGES and len(orders) > 1 and "ymd" in orders:
+    year_may_lead = habit == "ymd" or document.language in _YEAR_FIRST_LANGUAGES
+    if not year_may_lead and len(orders) > 1 and "ymd" in orders:
         orders.remove("ymd")
     if len(orders) > 1:
         plain = {date.readings[None] for date in printed if None in date.readings}

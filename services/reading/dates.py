@@ -74,7 +74,7 @@ def read_dates(
     rated = _without_early_payment(rated) if "early" in head.concepts else rated
     issue = max((each for each in rated if each.issue), key=lambda each: each.issue, default=None)
     due = max((each for each in rated if each.due > UNLABELLED), key=lambda each: each.due, default=None)
-    order = shown_order(document) or implied_order(
+    order = shown_order(document, habit) or implied_order(
         document, issue.date if issue else None, due.date if due else None, countries, habit
     )
     issued = [Candidate(each.date.printed.value(order).isoformat(), each.date, each.issue) for each in rated]

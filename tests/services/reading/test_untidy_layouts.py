@@ -2,6 +2,7 @@
 
 import pytest
 
+from services.domain.analysis import Conventions
 from services.domain.hints import Hints
 from services.domain.pages import Content
 from services.reading import read
@@ -170,3 +171,9 @@ def test_a_tax_summary_ends_the_items():
 def test_a_bare_address_beside_the_buyer_is_suggested_but_not_saved():
     head = "Invoice\n" + "\n" * 9 + "Ilse Varga              Bill to\n14 Foundry Lane         Marrowgate Studios Ltd"
     assert (analyse(head + BODY).value("vendor_name"), saved_vendor(head)) == ("Ilse Varga", None)
+
+
+def test_a_vendors_habit_of_writing_the_year_first_holds_on_an_english_page():
+    text = PARTIES.replace("17 March 2026", "26/03/17") + TONER + "Total   EUR 90.00"
+    analysis = analyse(text, Hints(conventions=Conventions(date_order="ymd")))
+    assert (analysis.value("issue_date"), reasons(analysis)) == ("2026-03-17", [])
