@@ -22,7 +22,8 @@ from services.settings import Settings
 
 POOL_SIZE = 8
 WATCH_SECONDS = 3
-OCR_NICENESS = 5
+PARSER_NICENESS = 4
+OCR_NICENESS = 9
 OCR_IDLE_SECONDS = 60
 
 
@@ -68,7 +69,7 @@ async def open_backend(settings: Settings) -> AsyncIterator[Backend]:
             queue=Queue(),
             signals=Signals(url),
             files=Files(settings),
-            parsers=ProcessPool(max(2, settings.processes)),
+            parsers=ProcessPool(max(2, settings.processes), niceness=PARSER_NICENESS),
             recognisers=ProcessPool(settings.processes, niceness=OCR_NICENESS, idle_seconds=OCR_IDLE_SECONDS),
         )
         await backend.queue.app.open_async(pool)

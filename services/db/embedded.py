@@ -19,6 +19,7 @@ from psycopg.conninfo import make_conninfo
 
 from services.db.binaries import find_binaries
 from services.errors import Unavailable
+from services.isolation.scheduling import never_preempt
 
 USER = "docagent"
 LONGEST_SOCKET_FOLDER = 85
@@ -108,7 +109,9 @@ class EmbeddedPostgres:
                 return None
             for stale in ("postmaster.pid", ".s.PGSQL.5432.lock"):
                 (self.folder / stale).unlink(missing_ok=True)
-            return self._spawn(self.folder, "postgres", inherited=[lock.fileno()])
+            server = self._spawn(self.folder, "postgres", inherited=[lock.fileno()])
+        never_preempt(server.pid)
+        return server
 
     def _ping(self) -> int:
         return pq.PGconn.ping(self.url.encode())

@@ -14,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from services.errors import DocagentError
+from services.isolation.scheduling import never_preempt
 
 HEADER = struct.Struct("!Q")
 MAX_MEMORY_BYTES = 3 * 1024**3
@@ -51,6 +52,7 @@ def _silence_libraries() -> None:
 
 def main(niceness: int, *modules: str) -> None:
     os.nice(niceness)
+    never_preempt(os.getpid())
     with suppress(ValueError):  # a lower cap is in force already
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
     for stop in (signal.SIGINT, signal.SIGTERM):  # the parent drains first, and then ends us
