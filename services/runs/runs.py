@@ -117,13 +117,16 @@ async def latest_run(db: Queries, thread: UUID) -> Run:
     raise NotFound("run_not_found", "This thread has had no run yet.")
 
 
-async def wait_for_rest(backend: Backend, thread: UUID, seconds: float | None = None) -> bool:
-    """Returns whether the thread came to rest in time."""
+async def wait_for_rest(
+    backend: Backend, thread: UUID, seconds: float | None = None, *, just_queued: bool = False
+) -> bool:
+    """Returns whether the thread came to rest in time. A run that was just queued needs no first look."""
     query = "SELECT FROM runs WHERE thread = %(thread)s AND status IN ('pending', 'running')"
     clock = asyncio.get_running_loop().time
     deadline = float("inf") if seconds is None else clock() + seconds
     with backend.signals.watch(thread) as signal:
-        while await backend.db.execute(query, thread=thread):
+        while just_queued or await backend.db.execute(query, thread=thread):
+            just_queued = False
             if clock() >= deadline:
                 return False
             with suppress(TimeoutError):
