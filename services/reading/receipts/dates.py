@@ -30,7 +30,7 @@ def read_date(document: Document, countries: set[str], currency: FieldValue | No
     dates = [date for row in document.dates.values() for date in row if _score(date)]
     dates = dates or list(_faded(document))
     order = (
-        shown_order(document.only([date.line for date in dates]))
+        shown_order(document.only([date.line for date in dates]), habit)
         or habit
         or customary_order(document, countries, dates)
         or _order_by_place(document, countries, currency)

@@ -15,8 +15,9 @@ expect.set_options(timeout=PATIENCE * 1000 / 3)
 @pytest.fixture(scope="session")
 async def windows(server):
     """Two windows that share no cookies. Tests take turns with them, since opening one costs more than most tests."""
+    chromium = shutil.which("chromium") or pytest.skip("the browser tests need chromium on the path")
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = await playwright.chromium.launch(executable_path=chromium)
         yield [await browser.new_page(base_url=server.url) for _ in range(2)]
         await browser.close()
 

@@ -1,5 +1,6 @@
 import pytest
 
+from services.domain.analysis import Conventions
 from services.domain.hints import Hints
 from services.reading import read
 from tests.typeset import analyse, content, reasons
@@ -162,3 +163,8 @@ def test_another_kind_of_document_stays_so_on_a_till_roll(title, expected):
 def test_a_narrow_invoice_on_account_is_no_receipt():
     text = "^INVOICE\nTern Harbour Grocers Ltd\nInvoice no: 4471\nDate: 17 March 2026 14:05\nDue date: 16 April 2026\n"
     assert analyse(text + "Catering      £120.00\nTotal due     £120.00").document_type == "invoice"
+
+
+def test_a_shops_habit_of_writing_the_year_first_holds():
+    analysis = analyse(GROCER.replace("05/03/2026", "26/03/17"), Hints(conventions=Conventions(date_order="ymd")))
+    assert (analysis.value("issue_date"), reasons(analysis)) == ("2026-03-17", [])
