@@ -26,7 +26,7 @@ class Connection(psycopg.AsyncConnection[DictRow]):
 
     async def run(self, query: str, params: Params) -> tuple[int, list[DictRow]]:
         """How many rows it touched, and those that it returned."""
-        query, cursor = self._cursors.pop(query, None) or (query, self.cursor())
+        query, cursor = self._cursors.pop(query) if query in self._cursors else (query, self.cursor())
         await cursor.execute(query, params)
         assert cursor.pgresult
         outcome = cursor.rowcount, await cursor.fetchall() if cursor.pgresult.status == ExecStatus.TUPLES_OK else []
