@@ -8,6 +8,7 @@ from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar, TypeVarTuple, cast
+from weakref import WeakKeyDictionary
 
 from services.errors import DocagentError, Unavailable
 from services.isolation import child
@@ -16,6 +17,8 @@ Args = TypeVarTuple("Args")
 Result = TypeVar("Result")
 
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+CALLS_A_CHILD = 3000
+"""Then it is replaced: text extraction keeps a few kilobytes of each PDF, and the reader's caches fill."""
 
 
 class ProcessPool:
@@ -26,6 +29,7 @@ class ProcessPool:
         self._idle_seconds = idle_seconds
         self._slots = asyncio.Semaphore(size)
         self._idle: list[Process] = []
+        self._calls: WeakKeyDictionary[Process, int] = WeakKeyDictionary()
         self._retirement: asyncio.TimerHandle | None = None
 
     async def run(self, seconds: float, function: Callable[[*Args], Result], *args: *Args) -> Result:
@@ -43,7 +47,11 @@ class ProcessPool:
                 if isinstance(error, EOFError | OSError | RuntimeError):
                     raise Unavailable("parser_crashed", "The file crashed its reader. Save or scan it again.") from None
                 raise
-            self._give_back(process)
+            self._calls[process] = self._calls.get(process, 0) + 1
+            if self._calls[process] < CALLS_A_CHILD:
+                self._give_back(process)
+            else:
+                _kill(process)
         if isinstance(answer, DocagentError):
             raise answer
         return cast(Result, answer)

@@ -31,3 +31,13 @@ async def test_a_child_started_ahead_has_its_modules_and_takes_the_first_call():
 
     assert await pool.run(30, eval, "'colorsys' in __import__('sys').modules", {})
     await pool.close()
+
+
+async def test_a_child_is_replaced_after_so_many_calls(monkeypatch):
+    monkeypatch.setattr("services.isolation.pool.CALLS_A_CHILD", 2)
+    pool = ProcessPool(1)
+
+    first, second, third = [await pool.run(30, os.getpid) for _ in range(3)]
+
+    assert first == second != third
+    await pool.close()
