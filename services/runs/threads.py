@@ -58,26 +58,23 @@ class ThreadSearch(BaseModel):
     offset: Annotated[int, Field(ge=0, lt=2**31)] = 0
 
 
+def new_thread(thread: UUID, caller: Caller, name: str, metadata: dict[str, Any] | None = None) -> Write:
+    """Fails if the name is taken."""
+    return Write(
+        "INSERT INTO threads (id, workspace, name, metadata) VALUES (%(id)s, %(workspace)s, %(name)s, %(metadata)s)",
+        {"id": thread, "workspace": caller.workspace, "name": name, "metadata": Jsonb(metadata or {})},
+    )
+
+
 async def ensure_thread(
     db: Queries, caller: Caller, name: str, metadata: dict[str, Any] | None = None
 ) -> tuple[UUID, bool]:
     """The thread's id, and whether it is new. Inside a transaction, the thread stays locked."""
     new_id = uuid4()
-    row = await db.one(
-        """INSERT INTO threads (id, workspace, name, metadata) VALUES (%(id)s, %(workspace)s, %(name)s, %(metadata)s)
-           ON CONFLICT (workspace, name) DO UPDATE SET metadata = threads.metadata RETURNING id""",
-        id=new_id,
-        workspace=caller.workspace,
-        name=name,
-        metadata=Jsonb(metadata or {}),
-    )
+    insert, params = new_thread(new_id, caller, name, metadata)
+    lock = "ON CONFLICT (workspace, name) DO UPDATE SET metadata = threads.metadata"
+    row = await db.one(f"{insert} {lock} RETURNING id", **params)
     return row["id"], row["id"] == new_id
-
-
-def new_thread(thread: UUID, caller: Caller, name: str) -> Write:
-    """Fails if the name is taken."""
-    sql = "INSERT INTO threads (id, workspace, name) VALUES (%(id)s, %(workspace)s, %(name)s)"
-    return Write(sql, {"id": thread, "workspace": caller.workspace, "name": name})
 
 
 async def create_thread(
