@@ -3,19 +3,16 @@
 import re
 from itertools import groupby
 
-import chardet
-
 from services.domain.pages import Content, Page
 from services.formats import media
 from services.formats.characters import clean
+from services.formats.decoding import Decoded, decode
 from services.formats.refusals import check_page_count, empty, unsupported
 from services.formats.typesetting import LINE, MARGIN, SIZE, page_of, set_line
 
 LINES_A_PAGE = 66
 CHARACTERS_A_PAGE = 5000
 SAMPLE = 64 * 1024
-UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-CODE_PAGES = ("cp1252", "cp949", "cp932", "cp1250")
 TAB, COLUMN_GAP, WIDEST_COLUMN = 8, 3, 80
 BAR = re.compile("[|│║]")
 RULED_ROW = re.compile(rf"\s*{BAR.pattern}")
@@ -26,22 +23,16 @@ WEB_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|meta
 MARKUP = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|[\w.:-]+\s+xmlns|[\w.:-]+>\s*<)")
 
 
-def decode(data: bytes, code_pages: tuple[str, ...] = CODE_PAGES) -> str:
-    found = chardet.detect(
-        data, include_encodings=UNICODE + code_pages, max_bytes=len(data) + 1, no_match_encoding=None
-    )
-    return data.decode(found["encoding"] or code_pages[0], "replace")
-
-
-def plain(data: bytes) -> str:
+def plain(data: bytes) -> Decoded:
     """Without the padding and the end-of-file mark of old exports."""
-    return decode(data).rstrip("\x1a").replace("\0", " ")
+    text, findings = decode(data)
+    return Decoded(text.rstrip("\x1a").replace("\0", " "), findings)
 
 
 def detect(data: bytes, filename: str) -> str:
     from services.formats.sheets import delimited
 
-    sample = decode(data)[:SAMPLE]
+    sample = decode(data).text[:SAMPLE]
     only_passes_for_utf16 = b"\0" in data and not re.search(r"\s", sample) and not sample.isascii()
     if only_passes_for_utf16 or len(CONTROL.findall(sample)) > MAX_CONTROL_SHARE * len(sample):
         raise unsupported(f"{filename} is not a type of file that can be read.")
@@ -60,8 +51,9 @@ def check(data: bytes, filename: str) -> None:
 
 
 def extract(data: bytes) -> Content:
-    sheets = [sheet for sheet in plain(data).split("\f") if sheet.strip()]
-    return Content(pages=[_page(number, sheet) for number, sheet in enumerate(sheets, 1)])
+    text, findings = plain(data)
+    sheets = [sheet for sheet in text.split("\f") if sheet.strip()]
+    return Content(pages=[_page(number, sheet) for number, sheet in enumerate(sheets, 1)], findings=findings)
 
 
 def _page(number: int, text: str) -> Page:

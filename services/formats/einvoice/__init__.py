@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from services.domain.analysis import Analysis, Reason
 from services.domain.pages import Attachment, Content
 from services.errors import Refused, TooLarge
-from services.formats import markup, text
+from services.formats import decoding, markup
 from services.formats.einvoice import cii, korean, ubl
 from services.formats.einvoice.statement import read
 from services.formats.einvoice.syntax import Syntax
@@ -24,7 +24,7 @@ MAX_TAGS = 1_200_000
 
 
 def check(data: bytes, filename: str) -> None:
-    _document(data, filename)
+    _document(_decode(data, filename).text, filename)
 
 
 def extract(data: bytes) -> Content:
@@ -48,14 +48,21 @@ def from_attachments(attachments: Iterable[Attachment]) -> tuple[Analysis | None
 
 
 def _read(data: bytes) -> Analysis:
-    return read(*_document(data, SOME_FILE))
+    xml, doubts = _decode(data, SOME_FILE)
+    analysis = read(*_document(xml, SOME_FILE))
+    analysis.findings += doubts
+    return analysis
 
 
-def _document(data: bytes, filename: str) -> tuple[Element, Syntax]:
-    """The invoice's own element, which may stand inside an envelope."""
+def _decode(data: bytes, filename: str) -> decoding.Decoded:
     if data.count(b"<") > MAX_TAGS:
         raise TooLarge("unpacks_too_large", f"{filename} is over the limit of {MAX_TAGS:,} XML tags. Send it in parts.")
-    root = _parse(data, filename)
+    return decoding.decode(data, _code_pages(data))
+
+
+def _document(xml: str, filename: str) -> tuple[Element, Syntax]:
+    """The invoice's own element, which may stand inside an envelope."""
+    root = _parse(xml, filename)
     if markup.declares_entities(root):
         raise unreadable(filename, "it declares XML entities, which no e-invoice standard allows")
     documents = [
@@ -72,9 +79,9 @@ def _document(data: bytes, filename: str) -> tuple[Element, Syntax]:
     return documents[0]
 
 
-def _parse(data: bytes, filename: str) -> Element:
+def _parse(xml: str, filename: str) -> Element:
     try:
-        return markup.parse(text.decode(data, _code_pages(data)))
+        return markup.parse(xml)
     except markup.ParseError as error:
         raise unreadable(filename, f"its XML is broken at line {error.lineno}") from None
 
@@ -82,6 +89,6 @@ def _parse(data: bytes, filename: str) -> Element:
 def _code_pages(data: bytes) -> tuple[str, ...]:
     """Editors save as Unicode and leave the declaration, so it only settles which code page is meant."""
     if not (declared := CODE_PAGE.match(data)):
-        return text.CODE_PAGES
+        return decoding.CODE_PAGES
     name = declared[1].decode().lower()
     return ("cp1252" if name == "iso-8859-1" else name,)

@@ -49,20 +49,22 @@ def _is_typed(lines: list[str], delimiter: str) -> bool:
 
 def check(data: bytes, filename: str) -> None:
     text.check(data, filename)
-    check_cell_count(sum(len(values) - values.count("") for values in _rows(data)), filename)
+    check_cell_count(sum(len(values) - values.count("") for values in _rows(text.plain(data).text)), filename)
 
 
 def extract(data: bytes) -> Content:
+    decoded, findings = text.plain(data)
     cells = [
         Cell(row, column, FORCED_TEXT.sub(r"\1", value))
-        for row, values in enumerate(_rows(data))
+        for row, values in enumerate(_rows(decoded))
         for column, value in enumerate(values)
         if value
     ]
-    return content_of([Sheet("", cells)])
+    content = content_of([Sheet("", cells)])
+    content.findings += findings
+    return content
 
 
-def _rows(data: bytes) -> Iterator[list[str]]:
-    content = text.plain(data)
+def _rows(content: str) -> Iterator[list[str]]:
     delimiter = find_delimiter(content[: text.SAMPLE]) or ","
     return csv.reader(io.StringIO(DECLARED.sub("", content), newline=""), delimiter=delimiter, skipinitialspace=True)

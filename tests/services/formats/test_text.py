@@ -21,8 +21,27 @@ from tests.services.formats.contents import analysis_of, content_of
 def test_a_csv_reads_the_same_however_it_was_saved(delimiter, encoding, name):
     rows = [["Export"], [], ["From", name], ["Item", "Price", "Amount"], ["Paper, A4", "2,50", "1.250,00"]]
     saved = content_of(csv_file(rows, delimiter=delimiter, encoding=encoding))
-    assert saved == content_of(csv_file(rows))
+    assert saved.pages == content_of(csv_file(rows)).pages
     assert [(word.text, word.cell) for word in saved.pages[0].words[-2:]] == [("2,50", "B5"), ("1.250,00", "C5")]
+
+
+def bill_from(name, encoding):
+    return csv_file(
+        [["Export"], [], ["From", name], ["Item", "Price", "Amount"], ["Paper", "2.50", "5.00"]], encoding=encoding
+    )
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp1252", "Müller GmbH"), ("cp1252", "Smith’s £5 Shop"), ("cp949", "한빛상사")]
+)
+def test_one_word_may_settle_the_code_page(encoding, name):
+    assert content_of(bill_from(name, encoding)) == content_of(bill_from(name, "utf-8"))
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("cp1252", "Åhléns"), ("cp1250", "Němec"), ("cp932", "田中")])
+def test_a_word_that_leaves_the_code_page_open_goes_to_a_person_with_its_true_spelling(encoding, name):
+    [finding] = analysis_of(f"{name}\n\nInvoice A-77\nDate 2026-03-04\nTotal EUR 100.00\n".encode(encoding)).findings
+    assert (finding.code, f"“{name}”" in finding.message) == ("ambiguous_characters", True)
 
 
 def test_prose_with_commas_and_mail_like_headings_is_plain_text():
