@@ -111,6 +111,4 @@ def _is_the_buyers(span: Span) -> bool:
 
 
 def _among_bank_details(span: Span) -> bool:
-    index = span.line.index
-    nearby = span.line.siblings[max(0, index - BANK_DETAILS_REACH) : index + BANK_DETAILS_REACH + 1]
-    return any(line.concepts & {"bank", "bank_code", "iban"} for line in nearby)
+    return any(line.concepts & {"bank", "bank_code", "iban"} for line in span.line.around(BANK_DETAILS_REACH))

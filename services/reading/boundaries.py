@@ -11,8 +11,7 @@ from services.reading.classification import titles_of
 from services.reading.page.codes import codes_of
 from services.reading.page.document import Document
 from services.reading.page.layout import Line
-from services.reading.reference_shapes import plausibility
-from services.reading.references import ANY_PAYABLE_NUMBER
+from services.reading.references import ANY_PAYABLE_NUMBER, plausibility
 from services.reading.totals.figures import figures_of
 from services.values.text import squeeze
 
@@ -121,13 +120,13 @@ def _face(page: Document) -> _Face:
 def _near_a_label(line: Line) -> bool:
     nearby = line.siblings[max(0, line.index - 2) : line.index + 1]
     wanted = {"invoice", "credit_note", "receipt", "total", "due", "gross"}
-    return any(not phrase.concepts.isdisjoint(wanted) for other in nearby for phrase in other.phrases)
+    return any(other.concepts & wanted for other in nearby)
 
 
 def _fingerprint(page: Document) -> tuple[str, ...]:
     """Equal for an original and its copies, which differ in a word such as `Duplicate` or in the page count."""
     codes = tuple(
-        phrase.text[token.start : token.end]
+        phrase.text_of(token)
         for phrase in page.phrases
         if phrase.coded and "page" not in phrase.concepts
         for token in phrase.tokens

@@ -19,16 +19,9 @@ def hidden_text(pages: list[Page], visible: Document) -> list[Reason]:
     if not lines:
         return []
     hidden = Document.of_lines(lines, visible.decimal_mark)
-    claims = []
     shown = _amounts(visible)
-    for figure in figures_of(hidden)[0]:
-        if (
-            figure.roles.keys() & {"total", "due"}
-            and figure.amount.money
-            and figure.value
-            and figure.value not in shown
-        ):
-            claims.append(f"a total of {figure.value}")
+    totals = (each for each in figures_of(hidden)[0] if each.roles.keys() & {"total", "due"} and each.amount.money)
+    claims = [f"a total of {each.value}" for each in totals if each.value and each.value not in shown]
     iban = read_iban(hidden)
     if iban and iban.value not in _characters(visible):
         claims.append(f"the account {iban.value}")
@@ -64,9 +57,8 @@ def _mismatch(field: str, noun: str, stated: str, seen: str) -> Reason:
 
 
 def _is_scanned(page: Page) -> bool:
-    return (
-        page.kind == "scan" or page.needs_ocr is not None or (bool(page.words) and all(word.ocr for word in page.words))
-    )
+    all_from_ocr = bool(page.words) and all(word.ocr for word in page.words)
+    return page.kind == "scan" or page.needs_ocr is not None or all_from_ocr
 
 
 def _amounts(document: Document) -> set[Decimal]:

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Iterator, Set
 
 from services.domain.analysis import FieldValue
 from services.reading.page.document import Document
+from services.reading.page.layout import Phrase
 from services.reading.page.spans import Amount, Span, whole
 from services.values.currencies import MARK, OF_COUNTRY, SHARED_SIGNS, currencies_of
 from services.values.vocabulary import detail
@@ -17,6 +18,9 @@ MOSTLY_NAMED = 0.86
 COUNTRY_ALONE = 0.82
 DOUBTFUL = 0.6
 CLEAR_MAJORITY = 3
+
+_Mention = tuple[tuple[str, ...], Span]
+"""The currencies that a mark may stand for, and where it stands."""
 
 _MARK = re.compile(MARK)
 _OF_LANGUAGE = {"ja": "JPY", "ko": "KRW", "sv": "SEK", "pl": "PLN", "cs": "CZK"}
@@ -50,35 +54,37 @@ def read_currency(
     return _most_named(named) if named else _unstated(document, countries | of_the_buyer)
 
 
-def _mentions(document: Document) -> list[tuple[tuple[str, ...], Span]]:
+def _mentions(document: Document) -> list[_Mention]:
     """Marks on amounts, and codes or names that stand alone or in a label."""
-    found: list[tuple[tuple[str, ...], Span]] = [
-        (currencies_of(amount.printed.mark), amount)
-        for amounts in document.amounts.values()
-        for amount in amounts
-        if amount.printed.mark
-    ]
+    amounts = (amount for amounts in document.amounts.values() for amount in amounts)
+    found: list[_Mention] = [(currencies_of(each.printed.mark), each) for each in amounts if each.printed.mark]
     marked = {span.phrase for _, span in found}
     for phrase in document.phrases:
         if "filler" in phrase.concepts or "$" in phrase.text or not phrase.text.isascii():
-            for match in _MARK.finditer(phrase.text):
-                in_a_word = match[0] in "元円원" and len(phrase.text) > 1 and "(" not in phrase.text
-                is_plain = match[0].isupper() and len(match[0]) == 3 and not phrase.text.isupper()
-                labelled = phrase.concepts & _NAMES_MONEY or not phrase.unknown or is_plain
-                if labelled and not in_a_word and (phrase not in marked or len(match[0]) == 3):
-                    found.append((currencies_of(match[0]), Span(phrase, *match.span())))
+            found += _loose_marks(phrase, on_an_amount=phrase in marked)
     for label in (each for each in document.phrases if "currency" in each.concepts and not each.unknown):
         if (value := label.right()) and value.text.islower():
             found.append((currencies_of(value.text.upper()), whole(value)))
-    if any(name.startswith("currency:") for name in document.concepts):
+    if detail(document.concepts, "currency"):
         for phrase in document.phrases:
             codes = ((detail(token.concepts, "currency"), token) for token in phrase.tokens)
             found += [((code,), Span(phrase, token.start, token.end)) for code, token in codes if code]
     return [(options, span) for options, span in found if options]
 
 
-def _beside(total: Amount, mentions: list[tuple[tuple[str, ...], Span]]) -> list[tuple[tuple[str, ...], Span]]:
-    own = [mention for mention in mentions if mention[1].phrase is total.phrase]
+def _loose_marks(phrase: Phrase, *, on_an_amount: bool) -> Iterator[_Mention]:
+    """Codes and signs in a label, or codes in capitals amid small letters."""
+    for match in _MARK.finditer(phrase.text):
+        mark, is_a_code = match[0], len(match[0]) == len("EUR")
+        in_a_word = mark in "元円원" and len(phrase.text) > 1 and "(" not in phrase.text
+        stands_out = is_a_code and mark.isupper() and not phrase.text.isupper()
+        labelled = phrase.concepts & _NAMES_MONEY or not phrase.unknown
+        if (labelled or stands_out) and not in_a_word and (is_a_code or not on_an_amount):
+            yield currencies_of(mark), Span(phrase, *match.span())
+
+
+def _beside(total: Amount, mentions: list[_Mention]) -> list[_Mention]:
+    own = [(options, span) for options, span in mentions if span.phrase is total.phrase]
     neighbours = (total.phrase.left(), total.phrase.right())
     near = [(options, span) for options, span in mentions if span.phrase in neighbours and not isinstance(span, Amount)]
     return own if any(len(options) == 1 for options, _ in own) else own + near
@@ -110,9 +116,8 @@ def _by_country(
         domestic = "gst" in document.concepts or document.language != "en"
         return sign.field(fitting[0], DOUBTFUL if imported and not domestic else SIGN_AND_COUNTRY)
     # The other dollars come with their country's address, its GST or its language.
-    american = (
-        not fitting and options is SHARED_SIGNS["$"] and document.language == "en" and "gst" not in document.concepts
-    )
+    foreign = fitting or document.language != "en" or "gst" in document.concepts
+    american = options is SHARED_SIGNS["$"] and not foreign
     return sign.field((fitting or options)[0], COUNTRY_ALONE if american else DOUBTFUL)
 
 
@@ -123,8 +128,6 @@ def _unstated(document: Document, countries: set[str]) -> FieldValue | None:
     if len(local) == 1 and (code := local.pop()):
         confidence = COUNTRY_ALONE if spoken in (code, None) or code in _NATIONAL else DOUBTFUL
         return FieldValue(value=code, confidence=confidence, source="derived")
-    return (
-        FieldValue(value=spoken, confidence=DOUBTFUL if spoken == "EUR" else COUNTRY_ALONE, source="derived")
-        if spoken and not local
-        else None
-    )
+    if local or not spoken:
+        return None
+    return FieldValue(value=spoken, confidence=DOUBTFUL if spoken == "EUR" else COUNTRY_ALONE, source="derived")

@@ -12,6 +12,8 @@ from services.values.text import CJK
 
 DecimalMark = Literal[".", ","]
 
+ZERO = Decimal(0)
+CENT = Decimal("0.01")
 MAX_DIGITS = 18
 _DIGITS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[ '’]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*|(?<![\w.])\.\d\d\b")
 _DIGIT = re.compile(r"\d")

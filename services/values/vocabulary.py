@@ -20,7 +20,7 @@ MIN_PART = 3
 MAX_COMPOUND = 40
 MIN_MISREAD = 6
 SHORT_ENDINGS = ("nr", "no", "id", "ht")
-NEVER_A_PART = ("month:", "country:", "currency:", "street", "to", "from", "honorific")
+NEVER_A_PART = frozenset({"month", "country", "currency", "street", "to", "from", "honorific"})
 LOOK_ALIKES = str.maketrans("l", "i")
 
 
@@ -88,7 +88,7 @@ def _of_one_language(head: str, tail: str) -> bool:
 
 def _part(key: str) -> Concepts | None:
     concepts = vocabulary().concepts.get(key) if len(key) >= MIN_PART or key in SHORT_ENDINGS else None
-    if not concepts or any(name.startswith(NEVER_A_PART) and name != "total" for name in concepts):
+    if not concepts or any(name.partition(":")[0] in NEVER_A_PART for name in concepts):
         return None
     return None if "filler" in concepts and len(key) <= MIN_PART else concepts
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from services.reading.page.document import Document
 from services.reading.page.labels import NEUTRAL, concepts
 from services.reading.page.layout import Phrase
-from services.reading.page.tokens import Token
+from services.reading.page.tokens import UNKNOWN, Token
+from services.values.vocabulary import Concepts
 
 TYPE_OF_CONCEPT = {
     "reminder": "other",
@@ -54,34 +55,40 @@ def titles_of(document: Document) -> list[Title]:
 
 def _as_title(phrase: Phrase, document: Document) -> Title | None:
     lead = _lead(phrase)
-    found = frozenset().union(*(token.concepts for token in lead))
+    found = UNKNOWN.union(*(token.concepts for token in lead))
     concept = next((concept for concept in TYPE_OF_CONCEPT if concept in found), None)
     if not concept or _is_part_of_a_name(phrase, lead):
         return None
     size = min(phrase.size / document.body_size - OCR_SIZE_NOISE * phrase.words[0].ocr, 2.0)
     bracket = (phrase.text + "(").index("(", lead[0].end)
     strays = sum(not token.concepts or not token.concepts <= _IN_A_TITLE for token in lead if token.start < bracket)
-    numbered = "number" in found or phrase.coded or _has_a_value(phrase)
-    if found & _MAKES_A_LABEL or (found & {"your", "our", "buyer"} and concept in OFTEN_CITED and size < 1.3):
-        score = 0.3 if concept in OFTEN_CITED or strays > 1 else 0.55
-    elif numbered:
-        score = 0.35 if concept in OFTEN_CITED else 0.7 if "number" in found and concept == "invoice" else 0.85
-    else:
-        set_apart = size > 1.1 or len(phrase.line.phrases) == 1 or _is_a_heading_of_its_own(phrase)
-        score = 1.0 if concept not in OFTEN_CITED else 0.75 if set_apart else 0.4
-    score += max(0.0, size - 1.1) + 0.1 * phrase.words[0].bold + 0.1 * phrase.text.isupper()
+    prominence = max(0.0, size - 1.1) + 0.1 * phrase.words[0].bold + 0.1 * phrase.text.isupper()
+    score = _by_its_wording(phrase, concept, found, size, strays) + prominence
     if concept in NEVER_CITED and _opens_with(phrase, concept):
         score, strays = max(score, 0.85) + 0.4, min(strays, phrase.unknown // 2)
     score *= (0.85 if size > 1.25 or phrase.text.isupper() else 0.65) ** strays
-    if phrase.line.page is not document.lines[0].page:
-        score *= 0.55
-    elif (
-        phrase.line.index > HEADING_LINES
-        or phrase.y0 > 0.6 * phrase.line.page.height
-        or ("number" not in found and _in_a_header_row(phrase))
-    ):
-        score *= 0.65
-    return Title(concept, phrase, score)
+    return Title(concept, phrase, score * _weight_of_its_place(phrase, found, document))
+
+
+def _by_its_wording(phrase: Phrase, concept: str, found: Concepts, size: float, strays: int) -> float:
+    """Least as a label such as `Order date`, more with a number, most alone. `size` is against ordinary type."""
+    often_cited = concept in OFTEN_CITED
+    if found & _MAKES_A_LABEL or (often_cited and found & {"your", "our", "buyer"} and size < 1.3):
+        return 0.3 if often_cited or strays > 1 else 0.55
+    if "number" in found or phrase.coded or _has_a_value(phrase):
+        if often_cited:
+            return 0.35
+        return 0.7 if "number" in found and concept == "invoice" else 0.85
+    if not often_cited:
+        return 1.0
+    return 0.75 if size > 1.1 or len(phrase.line.phrases) == 1 or _is_a_heading_of_its_own(phrase) else 0.4
+
+
+def _weight_of_its_place(phrase: Phrase, found: Concepts, document: Document) -> float:
+    if phrase.line.page is not document.first_page:
+        return 0.55
+    low = phrase.line.index > HEADING_LINES or phrase.y0 > 0.6 * phrase.line.page.height
+    return 0.65 if low or ("number" not in found and _in_a_header_row(phrase)) else 1.0
 
 
 def _is_a_heading_of_its_own(phrase: Phrase) -> bool:

@@ -1,6 +1,5 @@
 """The type that the titles and the rest of the page agree on, and how sure that is."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from services.domain.analysis import PAYABLE_TYPES
@@ -19,8 +18,7 @@ MIN_MENTION = 0.3
 CREDIT_NOTE_CODE = 381
 
 
-@dataclass
-class Classification:
+class Classification(NamedTuple):
     document_type: str
     confidence: float
     title: Phrase | None = None
@@ -62,20 +60,18 @@ def classify(document: Document, titles: list[Title], signs: Signs) -> Classific
         return Classification("credit_note", LIKELY if said_so else UNSURE, title.phrase)
     if document_type == "invoice" and "dunning" in document.concepts:
         return Classification("other" if title.score < 1 else "invoice", UNSURE, title.phrase)
-    if title.concept == "corrective" or _looks_otherwise(document, document_type, title, titles, signs):
-        confidence = UNSURE
-    return Classification(document_type, confidence, title.phrase)
+    if document_type in PAYABLE_TYPES:
+        doubted = title.concept == "corrective" or _may_be_another_kind(document, document_type, titles, signs)
+    else:
+        doubted = _may_be_a_bill(document, document_type, titles, signs)
+    return Classification(document_type, UNSURE if doubted else confidence, title.phrase)
 
 
 def _serves_as_either(title: Title) -> bool:
     """One form may be headed `Invoice / Credit note` or `Invoice / Receipt`."""
-    both = title.concept in ("credit_note", "quote", "receipt") and "invoice" in title.phrase.concepts
-    return (
-        both
-        and not title.phrase.concepts & {"previous", "about"}
-        and "/" in title.phrase.text
-        and not title.phrase.coded
-    )
+    phrase = title.phrase
+    both = title.concept in ("credit_note", "quote", "receipt") and "invoice" in phrase.concepts
+    return both and "/" in phrase.text and not phrase.coded and not phrase.concepts & {"previous", "about"}
 
 
 def _contradicts(other: Title, title: Title, signs: Signs) -> bool:
@@ -92,13 +88,18 @@ def _contradicts(other: Title, title: Title, signs: Signs) -> bool:
     return not (may_cite and other.concept == "invoice" and "number" in other.phrase.concepts)
 
 
-def _looks_otherwise(document: Document, document_type: str, title: Title, titles: list[Title], signs: Signs) -> bool:
-    if document_type in PAYABLE_TYPES:
-        warned = any(other.concept in NEVER_CITED and other.score >= MIN_TITLE for other in titles)
-        like_a_statement = "ledger" in document.concepts or (signs.lists_invoices and not signs.taxed)
-        coded_as_a_credit = document_type == "invoice" and any(map(_gives_the_credit_code, document.amounts))
-        self_billed = document_type == "credit_note" and "self_billed" in document.concepts and not signs.negative
-        return warned or self_billed or coded_as_a_credit or (title.score < 1 and like_a_statement)
+def _may_be_another_kind(document: Document, document_type: str, titles: list[Title], signs: Signs) -> bool:
+    """For a document whose title is a payable one."""
+    warned = any(other.concept in NEVER_CITED and other.score >= MIN_TITLE for other in titles)
+    like_a_statement = "ledger" in document.concepts or (signs.lists_invoices and not signs.taxed)
+    coded_as_a_credit = document_type == "invoice" and any(map(_gives_the_credit_code, document.amounts))
+    self_billed = document_type == "credit_note" and "self_billed" in document.concepts and not signs.negative
+    return warned or self_billed or coded_as_a_credit or (titles[0].score < 1 and like_a_statement)
+
+
+def _may_be_a_bill(document: Document, document_type: str, titles: list[Title], signs: Signs) -> bool:
+    """For a document whose title is not a payable one."""
+    title = titles[0]
     invoiced = any(other.concept in ("invoice", "receipt") and other.score >= MIN_TITLE for other in titles)
     if title.concept == "quote" and not (signs.due and invoiced):
         billed = any(other.concept in ("invoice", "receipt") and other.score >= MIN_MENTION for other in titles)
@@ -128,7 +129,7 @@ def _untitled(document: Document, titles: list[Title], signs: Signs) -> Classifi
     if "ledger" in found and not signs.taxed:
         return Classification("statement", UNSURE if signs.due else LIKELY)
     if not signs.total:
-        priced = sum(bool(document.money_on(line)) for line in document.amounts) > 0
+        priced = any(map(document.money_on, document.amounts))
         readable = document.language is not None and len(document.lines) > 2
         return Classification("other", LIKELY if readable and not priced and "invoice" not in found else UNSURE)
     if "receipt" in found and found & {"card", "paid"} and found.isdisjoint(_OF_A_BILL) and not signs.negative:

@@ -62,6 +62,10 @@ class Document:
             lines, _outside(self.dates, phrases), _outside(self.amounts, phrases), self.decimal_mark, phrases
         )
 
+    @property
+    def first_page(self) -> Page:
+        return self.lines[0].page
+
     @cached_property
     def phrases(self) -> list[Phrase]:
         return [phrase for line in self.lines for phrase in line.phrases if phrase not in self.left_out]
@@ -79,7 +83,7 @@ class Document:
     def language(self) -> str | None:
         """By the distinct terms that belong to one language alone. Short ones are too often an accident."""
         terms = {
-            (token.language, phrase.text[token.start : token.end].lower())
+            (token.language, phrase.text_of(token).lower())
             for phrase in self.phrases
             if phrase.concepts
             for token in phrase.tokens
@@ -90,6 +94,10 @@ class Document:
 
     def money_on(self, line: Line) -> list[Amount]:
         return [amount for amount in self.amounts.get(line, ()) if amount.money]
+
+    def is_priced(self, line: Line) -> bool:
+        """Whether it holds money that cannot be a mere count."""
+        return any(not amount.printed.digits.isdigit() for amount in self.money_on(line))
 
 
 def _outside(values: dict[Line, list[Value]], phrases: set[Phrase]) -> dict[Line, list[Value]]:

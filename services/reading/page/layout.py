@@ -39,6 +39,10 @@ class Line:
         """Sorts lines in reading order."""
         return self.page.number, self.index
 
+    def around(self, reach: int) -> list[Line]:
+        """Itself, and so many lines on either side."""
+        return self.siblings[max(0, self.index - reach) : self.index + reach + 1]
+
 
 class Phrase:
     """Words that belong together: a label, a table cell, a line of an address."""
@@ -71,6 +75,12 @@ class Phrase:
 
     def __repr__(self) -> str:
         return f"Phrase({self.text!r})"
+
+    def tokens_in(self, start: int, end: int) -> list[Token]:
+        return [token for token in self.tokens if start <= token.start < end]
+
+    def text_of(self, token: Token) -> str:
+        return self.text[token.start : token.end]
 
     def left(self) -> Phrase | None:
         return self.line.phrases[self.index - 1] if self.index else None

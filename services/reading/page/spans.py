@@ -8,6 +8,7 @@ from decimal import Decimal
 from services.domain.analysis import Evidence, FieldValue
 from services.domain.pages import Word
 from services.reading.page.layout import Line, Phrase
+from services.reading.page.tokens import Token
 from services.values.amounts import Printed
 from services.values.dates import PrintedDate
 from services.values.text import squeeze
@@ -46,6 +47,9 @@ class Span:
     def certainty(self) -> float:
         """How likely the characters are what the page shows: 1 for a text layer."""
         return min(map(certainty_of, self.words))
+
+    def token_after(self) -> Token | None:
+        return next((token for token in self.phrase.tokens if token.start >= self.end), None)
 
     def evidence(self) -> Evidence:
         return evidence_of(self.text, self.words, self.line)

@@ -22,7 +22,10 @@ _A_BARE_CODE = re.compile(r"(?:[A-Z]{1,3}[-/])?[^A-Za-z\u00c0-\uffff]*")
 _AN_EVENT = re.compile(r"\D+[a-z] 20[1-3]\d")
 _PHONE = re.compile(r"\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}|\+\d(?:[ ().-]{0,2}\d){8,13}|0\d{1,4}(?: \d{2,4}){2,4}")
 _SECOND_LEVELS = ("co", "com", "org", "net", "or", "ne", "www")
-_MAILBOXES = concepts("gmail googlemail yahoo hotmail outlook icloud gmx web mail aol wanadoo seznam naver example")
+_MAILBOXES = (
+    "gmail", "googlemail", "yahoo", "hotmail", "outlook", "icloud", "gmx", "web", "mail", "aol", "wanadoo", "seznam",
+    "naver", "example",
+)  # fmt: skip
 
 
 def is_address(text: str, found: Concepts) -> bool:

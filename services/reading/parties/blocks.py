@@ -53,7 +53,7 @@ class Surroundings:
         details = phrase.concepts.union(*(each.concepts for each in block[:1]))
         if details & _BANK_DETAILS and not (has_address or name.addressed or (name.legal and details & _REGISTERED)):
             return []  # most likely the bank
-        first_page = name.line.page is self.document.lines[0].page
+        first_page = name.line.page is self.document.first_page
         at_the_top = first_page and leads and self._at_the_top(phrase)
         address = next(filter(is_an_address, block[:NAME_LINES]), None) if has_address else None
         large = phrase.size >= LARGE_TYPE * self.document.body_size and not (address and address.size >= phrase.size)

@@ -162,7 +162,7 @@ def _is_incidental(name: Name) -> bool:
         return True  # a building
     if label and not label <= _OF_A_PARTY:
         return not name.legal or bool(label & {"bank", "delivery", "bank_code", "iban"})
-    inside = (token for token in name.phrase.tokens if name.start <= token.start < name.end)
+    inside = name.phrase.tokens_in(name.start, name.end)
     is_a_bank = any("bank" in token.concepts for token in inside) or any(stem in name.key for stem in _BANK_STEMS)
     return is_a_bank and name.line.index > TOP_LINES and not _is_the_addressee(name)
 
@@ -170,5 +170,5 @@ def _is_incidental(name: Name) -> bool:
 def _is_the_addressee(bank: Name) -> bool:
     """High on the page, and far from any account."""
     line = bank.line
-    nearby = line.siblings[line.index - TOP_LINES : line.index + TOP_LINES + 1]
+    nearby = line.around(TOP_LINES)
     return line.y0 < line.page.height / 4 and not any(each.concepts & _OF_AN_ACCOUNT for each in nearby)

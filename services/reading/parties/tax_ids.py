@@ -11,9 +11,10 @@ from services.reading.page.labels import Label
 from services.reading.page.layout import Phrase
 from services.reading.page.meaning import Meaning
 from services.reading.page.spans import Span
-from services.reading.parties.blocks import FOOTER
+from services.reading.page.tokens import UNKNOWN
+from services.reading.parties.blocks import BLOCK_GAP, FOOTER
 from services.reading.parties.entities import Entity
-from services.reading.parties.roles import Parties
+from services.reading.parties.roles import MAX_MENTIONS, Parties
 from services.reading.parties.zones import Party, Zone
 from services.values.identifiers import VAT_NUMBER, compact, same_tax_id, tax_id_is_valid
 
@@ -46,8 +47,8 @@ def read_tax_ids(codes: list[Code], zones: list[Zone], parties: Parties, company
     unowned = [each for each in found.get(None, []) if not any(same_tax_id(each.value, other.value) for other in taken)]
     sellers = found.get("seller") or _presumed_the_vendors(unowned)
     fields = {
-        "vendor_tax_id": _first_of_the_best(sellers, bool(found.get("seller"))),
-        "buyer_tax_id": _first_of_the_best(buyers, True),
+        "vendor_tax_id": _first_of_the_best(sellers, owned="seller" in found),
+        "buyer_tax_id": _first_of_the_best(buyers, owned=True),
     }
     return {name: field for name, field in fields.items() if field}
 
@@ -59,7 +60,7 @@ def _presumed_the_vendors(unowned: list[Candidate]) -> list[Candidate]:
     return [each._replace(score=scale * each.score) for each in unowned]
 
 
-def _first_of_the_best(candidates: list[Candidate], owned: bool) -> FieldValue | None:
+def _first_of_the_best(candidates: list[Candidate], *, owned: bool) -> FieldValue | None:
     """A party may have several numbers, all of them its own. Numbers without an owner are rivals."""
     best = max(candidates, key=lambda candidate: candidate.score, default=None)
     if not best:
@@ -95,9 +96,9 @@ def _owners(zones: list[Zone], parties: Parties) -> dict[Phrase, Party]:
     sides: tuple[tuple[Entity | None, Party], ...] = ((parties.buyer, "buyer"), (parties.vendor, "seller"))
     stops = {name.phrase for entity, _ in sides if entity for name in entity.names} | {zone.heading for zone in zones}
     for entity, party in sides:
-        for name in entity.names[:20] if entity else ():
+        for name in entity.names[:MAX_MENTIONS] if entity else ():
             owners[name.phrase] = party
-            for phrase in islice(name.phrase.column_below(2.2), BLOCK_LINES):
+            for phrase in islice(name.phrase.column_below(BLOCK_GAP), BLOCK_LINES):
                 if phrase in stops:
                     break
                 owners[phrase] = party
@@ -105,7 +106,7 @@ def _owners(zones: list[Zone], parties: Parties) -> dict[Phrase, Party]:
 
 
 def _owner(span: Span, labels: list[Label], owners: dict[Phrase, Party]) -> Party | None:
-    said = frozenset().union(*(label.concepts for label in labels if label.concepts & {"tax_id", "tax"}))
+    said = UNKNOWN.union(*(label.concepts for label in labels if label.concepts & {"tax_id", "tax"}))
     if said & {"buyer", "your"}:
         return "buyer"
     if said & {"seller", "our"}:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from services.domain.analysis import FieldValue
-from services.reading.date_order import ambiguity, customary_order, is_unsettled, shown_order
 from services.reading.dates import Dates
+from services.reading.dates.order import ambiguity, customary_order, is_unsettled, shown_order
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.document import Document
 from services.reading.page.labels import concepts, label_before, label_to_the_left

@@ -1,4 +1,4 @@
-"""The issue date and the due date."""
+"""Choosing the issue date and the due date among the rated dates."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -6,8 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from services.domain.analysis import FieldValue, Reason
-from services.reading.date_order import LONGEST_TERM, ambiguity, implied_order, is_unsettled, shown_order
-from services.reading.date_ratings import (
+from services.reading.dates.meanings import (
     ASIDE,
     EXPLICIT,
     IN_A_SENTENCE,
@@ -16,9 +15,9 @@ from services.reading.date_ratings import (
     MENTIONED,
     UNLABELLED,
     WELL_LABELLED,
-    Rated,
-    rate,
 )
+from services.reading.dates.order import LONGEST_TERM, ambiguity, implied_order, is_unsettled, shown_order
+from services.reading.dates.ratings import Rated, rate
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.document import Document
 from services.reading.page.labels import Label
@@ -38,7 +37,7 @@ class Dates(NamedTuple):
 def read_dates(document: Document, head: Document, countries: set[str], habit: DateOrder | None, kind: str) -> Dates:
     """`head` is the document without its item rows, whose dates are never its own. `kind` is its type."""
     meaning = ISSUE_OF_A_CREDIT if kind == "credit_note" else ISSUE
-    rated = [each for dates in head.dates.values() for each in rate(dates, head, meaning, kind == "receipt")]
+    rated = rate(head, meaning, paid=kind == "receipt")
     rated = _first_page_first(_with_the_day_of_the_sale(rated))
     rated = list(_without_early_payment(rated)) if "early" in head.concepts else rated
     issue = max((each for each in rated if each.issue), key=lambda each: each.issue, default=None)
@@ -109,7 +108,7 @@ def _is_offered(first: Date, second: Date) -> bool:
 
 def _stands_unopposed(issue: Rated | None, head: Document, meaning: Meaning) -> bool:
     """The only date in sight is the issue date, unless it has a strange label or the real label has lost its date."""
-    if not issue or not issue.plain or issue.date.line.page is not head.lines[0].page:
+    if not issue or not issue.plain or issue.date.line.page is not head.first_page:
         return False
     labels = [each for each in head.phrases if "date" in each.concepts]
     if not issue.of_the_sale:

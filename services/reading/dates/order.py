@@ -12,10 +12,11 @@ USUAL_TERMS = frozenset({7, 10, 14, 15, 20, 21, 28, 30, 31, 45, 60, 90})
 MUCH_OLDER = 5
 A_YEAR = timedelta(days=366)
 LONGEST_TERM = 120
+AMBIGUOUS = 0.5
+
 _DAY_FIRST = frozenset({"GB", "IE", "AU", "NZ", "IN", "SG", "MY", "HK", "ZA", "AE", "PK"})
 _YEAR_FIRST_LANGUAGES = ("ja", "ko", "sv")
 _STATED_DAYS = re.compile(r"\b\d{1,3}\b")
-AMBIGUOUS = 0.5
 
 
 def shown_order(document: Document, habit: DateOrder | None = None) -> DateOrder | None:
@@ -36,21 +37,20 @@ def shown_order(document: Document, habit: DateOrder | None = None) -> DateOrder
 def implied_order(
     document: Document, issue: Date | None, due: Date | None, countries: set[str], habit: DateOrder | None
 ) -> DateOrder | None:
-    if not issue or None in issue.printed.readings:
-        issue = issue or due
+    """By the days from issue to payment: the stated terms, any terms, or usual ones. Failing that, by custom."""
+    issue = issue or due
     custom = habit or customary_order(document, countries, [each for each in (issue, due) if each])
     if not issue or not due or custom == "ymd":
         return custom
     orders: tuple[DateOrder, ...] = ("dmy", "mdy")
     days = {order: (due.printed.value(order) - issue.printed.value(order)).days for order in orders}
     stated = _stated_terms(document)
-    for fits in (stated.__contains__, range(LONGEST_TERM + 1).__contains__, USUAL_TERMS.__contains__):
-        fitting = [order for order in orders if fits(days[order])]
+    for terms in (stated, range(LONGEST_TERM + 1), USUAL_TERMS):
+        fitting = [order for order in orders if days[order] in terms]
         if len(fitting) == 1:
-            contradicted = (
-                custom not in (None, fitting[0]) and days[fitting[0]] not in stated and days[custom or "dmy"] >= 0
-            )
-            return None if contradicted else fitting[0]
+            order = fitting[0]
+            against_custom = custom and custom != order and days[custom] >= 0
+            return None if against_custom and days[order] not in stated else order
     return custom
 
 

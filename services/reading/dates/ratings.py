@@ -1,0 +1,87 @@
+"""How well each printed date would serve as the issue date or the due date."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from services.reading.dates import asides, letters
+from services.reading.dates.meanings import (
+    ASIDE,
+    CITED,
+    DUE,
+    EXPLICIT,
+    MENTIONED,
+    OF_ANOTHER_EVENT,
+    PAYMENT,
+    SALE,
+    UNLABELLED,
+    WELL_LABELLED,
+)
+from services.reading.page.document import Document
+from services.reading.page.labels import TORN, Label, labels_of
+from services.reading.page.meaning import Meaning
+from services.reading.page.spans import Date, Span
+from services.reading.page.tokens import UNKNOWN
+
+AFTER_THE_NUMBER = 0.1
+
+_TOWN_BEFORE = re.compile(r"(?:^|(?<=: ))[A-ZÀ-Ž][^\d:,]{2,20}, $")
+
+
+class Rated(NamedTuple):
+    date: Date
+    issue: float
+    due: float
+    plain: bool
+    """Whether it is no aside, and we know every word of its label."""
+    of_the_sale: bool
+
+
+def rate(head: Document, meaning: Meaning, *, paid: bool) -> list[Rated]:
+    """`meaning` names the issue date. On a document that is `paid`, the day of the payment serves as well."""
+    return [
+        _rate(date, labels, head, meaning, paid)
+        for dates in head.dates.values()
+        for date, labels in _with_labels(dates)
+        if not asides.is_in_a_range(date) and not asides.is_a_reference(date, labels)
+    ]
+
+
+def _with_labels(dates: list[Date]) -> Iterator[tuple[Date, list[Label]]]:
+    """A label reaches back no further than the date before, but it does reach past a town."""
+    for before, date in zip([None, *dates], dates, strict=False):
+        floor = before.end if before and before.phrase is date.phrase else 0
+        labels = labels_of(date, floor, prose=True)
+        if date.start and (town := _TOWN_BEFORE.search(date.phrase.text, floor, date.start)):
+            labels += labels_of(Span(date.phrase, town.start(), date.end), floor, prose=True)
+        yield date, labels
+
+
+def _rate(date: Date, labels: list[Label], head: Document, meaning: Meaning, paid: bool) -> Rated:
+    issue = max(meaning.score(labels), PAYMENT.score(labels) if paid else 0)
+    if not meaning.vetoed(labels):
+        issue = max(issue, letters.rate_by_position(date, labels, head))
+    subject = asides.subject_of(date) if UNLABELLED < issue < EXPLICIT else UNKNOWN
+    if subject & asides.EVENTS:
+        issue = OF_ANOTHER_EVENT
+    elif subject & {"invoice", "credit_note"}:
+        issue += AFTER_THE_NUMBER
+    weight = _weight_of_its_place(date, head, issue)
+    return Rated(
+        date,
+        issue=issue * weight,
+        due=_as_the_due_date(date, labels),
+        plain=weight == 1 and not asides.is_strangely_labelled(date, labels),
+        of_the_sale=SALE.score(labels) > TORN or bool(subject & {"order", "delivery"}),
+    )
+
+
+def _weight_of_its_place(date: Date, head: Document, issue: float) -> float:
+    if asides.dates_something_else(date, head, issue):
+        return CITED
+    return ASIDE if issue < EXPLICIT and asides.is_an_aside(date, head) else 1
+
+
+def _as_the_due_date(date: Date, labels: list[Label]) -> float:
+    due = max(DUE.score(labels), letters.rate_by_what_follows(date))
+    return MENTIONED if due < WELL_LABELLED and letters.speaks_of_paying(date) else due

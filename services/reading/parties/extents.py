@@ -1,0 +1,116 @@
+"""Where a name begins and ends: at punctuation, at its legal form, or on the next line."""
+
+import re
+
+from services.reading.page.grouping import wider_than_a_space
+from services.reading.page.labels import NEUTRAL
+from services.reading.page.layout import Phrase
+from services.reading.parties.wording import OF_A_LABEL, reads_as_a_name
+from services.values.names import LEGAL_FORM, may_hold_a_form
+
+Form = re.Match[str]
+"""A legal form, where it stands in a phrase."""
+
+HEADLINE = 1.35
+MAX_WORDS_AFTER_A_FORM = 3
+
+_LOOKS_LIKE_A_FORM = re.compile(
+    r"[A-Z]{2},? (?:\d{4,5}(?:-\d{4})?|[A-Z]\d[A-Z] ?\d[A-Z]\d)(?:$|,)"  # a state: `Reno, NV 89501`
+    r"|(?<=\b\d{4} )[A-Z]{2},? [A-Z']"  # a Dutch postcode: `2511 AB Delft`
+    r"|(?<=\b(?:St|Rd|Dr) )SE|(?<=Ave )SE|(?<=(?:Street|Avenue) )SE|(?<=\d )SE \w"  # south-east
+    r"|(?<=, )Co\. [A-Z]|(?<=\d )KG"  # a county, a weight
+    r"|(?<=, )AG [A-ZÄÖÜ]\w+,? HR[AB]"  # the court that keeps the register
+    r"|(?<= (?:is|be) )limited|(?<= are )limited"
+    r"|[A-Z]{2}[-./]\d"  # the prefix of a code: `AB-17`
+)
+_SEPARATOR = re.compile(r" (?:[|•●·▪■◆;] ?|[-–—/*I] |[-–](?=\d)|\()|[|•●·▪■◆;:,] ?")
+_PARTNERS = re.compile(r"[^\d:]* (?:&|and|und|et|i|y|e) [^\d:]*")
+_BRANCH = re.compile(r"[A-Z][^\W\d]+(?: [A-Z][^\W\d]+)?\)$")
+_REGION = re.compile(r"[\w ]{1,15}\) ")
+_COPYRIGHT = r"(?:(?:©|\([cC]\)|Copyright) ?)+(?:\d{4}(?: ?- ?\d{4})?,? )?"
+_PREAMBLE = re.compile(rf"[ .*#-]*(?:{_COPYRIGHT}|[Ff]or (?=[A-Z])|M/[sS]\.? )?")
+_CAPITALISED_TAIL = re.compile(r"(?:(?:[A-ZÀ-ÞĀ-Ž\d][^ ]*|&|and|und|et|de|of) ){0,6}[A-ZÀ-ÞĀ-Ž\d][^ ]*,? ?$")
+_GOES_BEYOND_A_NAME = re.compile(r"^ ?[a-zà-ÿ\d]|\d\d|\d[a-z]?$|(?i:all rights|alle rechte|tous droits)")
+_NUMBERED_COMPANY = re.compile(r" (?:No\. |#)\d{1,4}")
+_JOINS = re.compile(r" (?:&|and|und|et|of|für|de|del|di)$")
+_AFTER_A_NAME = OF_A_LABEL | {"account"}
+
+
+def forms_in(text: str) -> list[Form]:
+    found = LEGAL_FORM.finditer(text) if may_hold_a_form(text) else ()
+    return [form for form in found if not _LOOKS_LIKE_A_FORM.match(text, form.start())]
+
+
+def segments(text: str, forms: list[Form]) -> list[tuple[int, int]]:
+    """Cut at punctuation, but not inside `Acme, Inc.`, `Acme (UK) Ltd`, `Acme (Leeds)` or `Ames, Bell and Cole`."""
+    found, start = [], 0
+    for match in _SEPARATOR.finditer(text):
+        mark, end = match[0].strip(), match.end()
+        in_a_form = mark in (",", "(") and any(form.start() <= end < form.end() for form in forms)
+        region = mark == "(" and any(form.start() > end for form in forms) and _REGION.match(text, end)
+        branch = mark == "(" and not forms and _BRANCH.match(text, end)
+        if not (in_a_form or region or branch or (mark == "," and _PARTNERS.fullmatch(text, end))):
+            found.append((start, match.start()))
+            start = end
+    return [*found, (start, len(text))]
+
+
+def trimmed(phrase: Phrase, start: int, end: int, form: Form | None) -> tuple[int, int]:
+    """Without the sentence around a legal name, and without stray punctuation."""
+    text = phrase.text
+    if not start and _opens_with_a_label_cell(phrase):
+        start = phrase.starts[1]
+    if preamble := _PREAMBLE.match(text, start, end):
+        start = preamble.end()
+    if form and form.start() > start and text[form.start() - 1] in " ,-":
+        start, end = _start_before(form, start), _end_after(form, phrase, end)
+    elif form:  # it leads, as in `SARL Acme au capital de`
+        end = min([end, *(each.start for each in phrase.tokens if "capital" in each.concepts and each.start > start)])
+    name = text[start:end].rstrip(" ,:-*")
+    ends_in_its_form = form and form.end() == start + len(name)
+    return start, start + len(name if ends_in_its_form else name.removesuffix("."))
+
+
+def rest_below(phrase: Phrase) -> str:
+    """A name goes on below after a joining word, in a cell or a headline, or with just its legal form."""
+    below = phrase.below(0.8)
+    if not below or below.coded or ":" in below.text:
+        return ""
+    joined = _JOINS.search(phrase.text) or below.text.startswith("& ") or LEGAL_FORM.fullmatch(" " + below.text, 1)
+    return below.text if joined or _share_a_cell(phrase, below) or _are_one_headline(phrase, below) else ""
+
+
+def _opens_with_a_label_cell(phrase: Phrase) -> bool:
+    """`Name`, a cell's padding away from the name."""
+    labelled = len(phrase.words) > 1 and phrase.tokens[0].concepts - NEUTRAL == {"name"}
+    return labelled and wider_than_a_space(*phrase.words[:2])
+
+
+def _start_before(form: Form, start: int) -> int:
+    if reads_as_a_name(form.string[start : form.start()]):
+        return start
+    tail = _CAPITALISED_TAIL.search(form.string, start, form.start())
+    return tail.start() if tail else form.start()
+
+
+def _end_after(form: Form, phrase: Phrase, end: int) -> int:
+    rest = phrase.text[form.end() : end]
+    labelled = any(token.concepts & _AFTER_A_NAME for token in phrase.tokens_in(form.end(), end))
+    beyond = labelled or _GOES_BEYOND_A_NAME.search(rest) or len(rest.split()) > MAX_WORDS_AFTER_A_FORM
+    return min(end, form.end()) if beyond and not _NUMBERED_COMPANY.fullmatch(rest) else end
+
+
+def _share_a_cell(first: Phrase, second: Phrase) -> bool:
+    """The first follows `Name`, and the second has no label of its own."""
+    label, next_label = first.left(), second.left()
+    if not label or "name" not in label.concepts or label.unknown or second.concepts:
+        return False
+    return next_label is None or next_label.x1 <= label.x0
+
+
+def _are_one_headline(first: Phrase, second: Phrase) -> bool:
+    """Two lines of the same large type, over smaller text."""
+    if abs(first.size - second.size) > 0.1 * first.size or second.concepts & OF_A_LABEL or not second.unknown:
+        return False
+    following = second.below()
+    return following is not None and second.size > HEADLINE * following.size

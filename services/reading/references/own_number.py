@@ -1,0 +1,97 @@
+"""The document's own number."""
+
+import re
+
+from services.domain.analysis import FieldValue
+from services.reading.page.candidates import Candidate, decide
+from services.reading.page.codes import Code
+from services.reading.page.document import Document
+from services.reading.page.labels import Label
+from services.reading.page.layout import Phrase
+from services.reading.page.meaning import Meaning
+from services.reading.page.spans import Span
+from services.reading.references.meanings import NUMBER_BY_TYPE
+from services.reading.references.misreadings import mind_misreadings
+from services.reading.references.shapes import plausibility
+from services.reading.references.unlabelled import TITLE_REACH, by_the_title, names_itself
+
+PLAUSIBLE = 0.55
+CITED = 0.7
+CLEARLY_LABELLED = 0.8
+BESIDE_THE_TITLE = 0.9
+UNOPPOSED_BONUS = 0.03
+
+_SENTENCE_GOES_ON = re.compile(r"(?: [a-zà-ÿ]+){3}")
+_NOT_ALPHANUMERIC = re.compile(r"\W")
+
+
+def read_number(document: Document, codes: list[Code], document_type: str, title: Phrase | None) -> FieldValue | None:
+    meaning = NUMBER_BY_TYPE.get(document_type)
+    if not meaning:
+        return None
+    labelled = [(code, _rate(document, code, score, title)) for code in codes if (score := meaning.score(code.labels))]
+    scores = {code.span: score for code, score in labelled}
+    if not any(score >= CLEARLY_LABELLED and _settles_it(document, code) for code, score in labelled):
+        spans = by_the_title(codes, title) if title else []
+        if not spans and document_type == "invoice":
+            spans = [span for span, labels in codes if names_itself(span) and not meaning.vetoed(labels)]
+        scores |= {span: BESIDE_THE_TITLE * plausibility(document, span) for span in spans}
+    candidates = _first_page_first([Candidate(span.text, span, score) for span, score in scores.items()], document)
+    field = decide(_one_spelling(candidates), unopposed_bonus=UNOPPOSED_BONUS)
+    if not field:
+        return None
+    if max(each.score for each in candidates) < CLEARLY_LABELLED and _has_a_label(document, meaning):
+        field.confidence = min(field.confidence, CITED)
+    if field.source == "ocr":
+        mind_misreadings(field, [each.span for each in candidates if each.value == field.value])
+    return field
+
+
+def _rate(document: Document, code: Code, score: float, title: Phrase | None) -> float:
+    """`score` is that of its label. `Customer no. / Invoice no.` heads two numbers, so neither is sure."""
+    span, labels = code
+    cited = not any("number" in label.concepts for label in labels) and _is_cited(document, span, title)
+    paired = "/" in span.text and any(label.concepts >= {"buyer", "number"} for label in labels)
+    return score * (CITED if cited or paired else 1) * plausibility(document, span)
+
+
+def _is_cited(document: Document, span: Span, title: Phrase | None) -> bool:
+    """`Invoice 17` beside an amount, in a sentence or far below the title, is an earlier invoice."""
+    line = span.line
+    priced = line.index > TITLE_REACH and document.is_priced(line)
+    if title and line in title.line.around(1):
+        return priced and title.coded
+    return priced or span.phrase.y0 > line.page.height / 2 or bool(_SENTENCE_GOES_ON.match(span.phrase.text, span.end))
+
+
+def _settles_it(document: Document, code: Code) -> bool:
+    """`Invoice ref`, or a label on a later page, gives the number only if nothing by the title is called `No.`"""
+    found = {name for label in code.labels for name in label.concepts}
+    return code.span.line.page is document.first_page and ("reference" not in found or "number" in found)
+
+
+def _has_a_label(document: Document, meaning: Meaning) -> bool:
+    """Where `Invoice number` heads nothing that we can read, a lesser number is no substitute."""
+    labels = (Label(each.concepts, each.unknown) for each in document.phrases if "number" in each.concepts)
+    return any(meaning.score([label]) == 1 for label in labels)
+
+
+def _first_page_first(candidates: list[Candidate], document: Document) -> list[Candidate]:
+    """A well-labelled number on a later page cannot simply overrule a plausible one on the first."""
+    first = [each for each in candidates if each.span.line.page is document.first_page]
+    if all(each.score < PLAUSIBLE for each in first):
+        return candidates
+    values = {each.value for each in first}
+    return [each if each.value in values else each._replace(score=each.score * CITED) for each in candidates]
+
+
+def _one_spelling(candidates: list[Candidate]) -> list[Candidate]:
+    """`F 120` in the title, and `F120` or `120` in the footer, are one number."""
+    ranked = sorted(candidates, key=lambda candidate: -candidate.score)
+    series, _, serial = ranked[0].value.partition(" ") if ranked else ("", "", "")
+    spellings = {_bare(serial): ranked[0].value} if series.isalpha() else {}
+    return [each._replace(value=spellings.setdefault(_bare(each.value), each.value)) for each in ranked]
+
+
+def _bare(number: str) -> str:
+    return _NOT_ALPHANUMERIC.sub("", number)
