@@ -8,6 +8,7 @@ from services.domain.pages import Content
 from services.reading.boundaries import Part, split
 from services.reading.contradictions import hidden_text, xml_mismatches
 from services.reading.general import read_layout
+from services.reading.hybrid import complete
 from services.reading.korean import read_korean
 from services.reading.page.document import Document
 from services.reading.receipts import read_receipt
@@ -31,6 +32,7 @@ def read(content: Content, hints: Hints) -> Analysis:
     if content.einvoice:
         seen, analysis = analysis, content.einvoice.model_copy(deep=True)
         analysis.findings += xml_mismatches(analysis, seen, whole)
+        complete(analysis, seen)
         analysis.language, analysis.conventions = analysis.language or seen.language, seen.conventions
     elif len(parts) > 1:
         analysis.findings.append(_several_documents(parts))

@@ -1,0 +1,36 @@
+import re
+
+from tests.documents import Invoice, invoice_pdf
+from tests.documents.einvoices import attach, cii_xml
+from tests.services.formats.contents import analysis_of
+
+NOT_IN_MINIMUM = rb"<(IncludedSupplyChainTradeLineItem|SpecifiedTradeSettlementPaymentMeans)>.*?</\1>"
+
+
+def hybrid(page, xml):
+    return analysis_of(attach(page, {"factur-x.xml": xml}))
+
+
+def minimum(**changes):
+    return re.sub(NOT_IN_MINIMUM, b"", cii_xml(**changes), flags=re.DOTALL)
+
+
+def test_the_page_gives_the_lines_and_the_account_that_a_minimum_profile_leaves_out():
+    analysis = hybrid(invoice_pdf(), minimum())
+    assert [item.amount for item in analysis.line_items] == ["90.00", "10.00"]
+    assert (analysis.value("iban"), analysis.fields["iban"].source) == (Invoice.iban, "layout")
+    assert analysis.fields["total"].source == "xml"
+
+
+def test_a_page_with_another_total_adds_nothing():
+    analysis = hybrid(invoice_pdf(), minimum(items=(("Toner", "1", "900"),)))
+    assert (analysis.line_items, analysis.value("iban")) == ([], None)
+
+
+def test_lines_that_miss_the_stated_subtotal_are_left_out():
+    assert hybrid(invoice_pdf(), minimum().replace(b">100.00<", b">101.00<")).line_items == []
+
+
+def test_what_the_xml_states_stays():
+    analysis = hybrid(invoice_pdf(), cii_xml(buyer="Marrowgate Holdings", items=(("Supplies", "1", "100.00"),)))
+    assert (analysis.value("buyer_name"), len(analysis.line_items)) == ("Marrowgate Holdings", 1)
