@@ -3,8 +3,8 @@
 from decimal import Decimal
 
 from services.domain.analysis import Analysis
+from services.values.amounts import CENT
 
-CENT = Decimal("0.01")
 _WITHOUT_CENTS = ("JPY", "KRW", "CLP", "VND", "ISK")
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from services.checks.amounts import amount, smallest_unit
 from services.domain.analysis import Analysis, Reason
 from services.domain.policy import Policy
+from services.values.amounts import ZERO
 
 _TOWARDS_THE_TOTAL = (("charges", 1), ("discount", -1), ("tax_total", 1), ("tip", 1))
 _ON_EITHER_SIDE = (("rounding", 1), ("withheld", -1))
@@ -36,7 +37,7 @@ def _terms(analysis: Analysis, signs: tuple[tuple[str, int], ...]) -> list[Decim
 
 
 def _sum(terms: list[Decimal], either: list[Decimal], printed: Decimal, field: str, unit: Decimal) -> Iterator[Reason]:
-    certain = sum(terms, Decimal(0))
+    certain = sum(terms, ZERO)
     result = sum(either, certain)
     if any(abs(option - printed) <= unit for option in (result, certain, *(certain + term for term in either))):
         return

@@ -34,9 +34,8 @@ def _name_on(line: Line) -> str:
         label = label_before(phrase, colon)
         if not label.unknown and label.concepts and kind_of(label.concepts) in ("description", "item"):
             beside = phrase.right()
-            return phrase.text[colon:].strip() or (
-                beside.text if beside and (beside.unknown or ":" in phrase.text) else ""
-            )
+            is_named_beside = beside and (beside.unknown or ":" in phrase.text)
+            return phrase.text[colon:].strip() or (beside.text if beside and is_named_beside else "")
     return ""
 
 

@@ -9,7 +9,6 @@ from services.reading.page.grouping import wider_than_a_space
 from services.reading.page.labels import concepts
 from services.reading.page.layout import Line, Phrase
 from services.reading.page.spans import Span
-from services.reading.page.tokens import UNKNOWN
 from services.values.currencies import currencies_of
 from services.values.vocabulary import Concepts
 
@@ -68,18 +67,26 @@ def header_at(line: Line, document: Document) -> Header | None:
     header = Header(lines, _columns(next(described, line), lines))
     if not header.of_kind("description") and header.columns and header.columns[0].concepts == {"details"}:
         header.columns[0].kind = "description"
-    kinds = {column.kind for column in header.columns}
-    names_goods = kinds & {"description", "item", "quantity"} or ("amount" in kinds and "price" in line.concepts)
-    breaks_down_tax = "base" in line.concepts and not kinds & {"quantity", "price", "description"}
-    if not kinds & {"amount", "price"} or not names_goods or breaks_down_tax:
+    if not _heads_items(line, {column.kind for column in header.columns}):
         return None
-    prices = header.of_kind("price")
-    if "amount" not in kinds:
-        last = header.columns[-1]
-        (prices[-1] if last.concepts - {"filler", "item"} or last is header.columns[0] else last).kind = "amount"
-    if "description" not in kinds and "item" in kinds:
+    if not header.of_kind("amount"):
+        _stand_in_for_the_amount(header).kind = "amount"
+    if not header.of_kind("description") and header.of_kind("item"):
         header.of_kind("item")[-1].kind = "description"
     return header
+
+
+def _heads_items(line: Line, kinds: set[Kind]) -> bool:
+    names_goods = kinds & {"description", "item", "quantity"} or ("amount" in kinds and "price" in line.concepts)
+    breaks_down_tax = "base" in line.concepts and not kinds & {"quantity", "price", "description"}
+    return bool(kinds & {"amount", "price"} and names_goods and not breaks_down_tax)
+
+
+def _stand_in_for_the_amount(header: Header) -> Column:
+    """The last column if its heading says nothing that we know, and else the last of the prices."""
+    last = header.columns[-1]
+    is_known = last.concepts - {"filler", "item"} or last is header.columns[0]
+    return header.of_kind("price")[-1] if is_known else last
 
 
 def _reads_as_headings(line: Line, document: Document) -> bool:
@@ -149,12 +156,12 @@ def _cells(phrase: Phrase) -> list[Column]:
             cells[-1].x1 = words[-1].x1
             cells[-1].concepts |= found
         else:
-            cells.append(Column(words[0].x0, words[-1].x1, found or UNKNOWN))
+            cells.append(Column(words[0].x0, words[-1].x1, found))
     return cells
 
 
 def _begins_a_heading(so_far: Concepts, found: Concepts) -> bool:
-    if "filler" in so_far and not so_far & {"quantity"}:
+    if "filler" in so_far and "quantity" not in so_far:
         return False
     if found & _STANDS_ALONE:
         return bool(so_far - {"item", "total", "unit", "delivery", "order", "invoice", "about"}) and not found <= so_far

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import pairwise
+from typing import NamedTuple
 
 from services.reading.items.columns import Column, Header
 from services.reading.items.rows import Row
@@ -18,6 +19,13 @@ MAX_LEADING = 1.0
 _A_WORD = re.compile(r"[^\W\d_]{4}")
 
 
+class _Part(NamedTuple):
+    """What a line without numbers adds to a description."""
+
+    line: Line
+    text: str
+
+
 def describe(rows: list[Row], header: Header | None, barriers: set[Line]) -> None:
     """`barriers` are the lines that no description runs across: headers, sums and the rows themselves."""
     if header:
@@ -30,11 +38,11 @@ def describe(rows: list[Row], header: Header | None, barriers: set[Line]) -> Non
     over = {row: _wrapped(row.line, -1, header, barriers) for row in rows}
     first = rows[0]
     centred = not own[first] or len(over[first]) > 1 or _wrapped(first.line, 1, header, barriers)
-    starts_above = bool(header and over[first] and centred and _reaches(over[first][-1][0], header))
+    starts_above = bool(header and over[first] and centred and _reaches(over[first][-1].line, header))
     titles = {} if header else paragraph_titles(own, barriers)
     taken: set[Line] = set()
     for row, following in zip(rows, [*rows[1:], None], strict=True):
-        above = [part for part in over[row] if part[0] not in taken] if starts_above or not own[row] else []
+        above = [part for part in over[row] if part.line not in taken] if starts_above or not own[row] else []
         below = _wrapped(row.line, 1, header, barriers)
         if following and (starts_above or not own[following]):
             below = _before_the_next_item(row.line, below, following.line, len(above))
@@ -54,10 +62,9 @@ def _find_the_description_column(rows: list[Row], header: Header) -> None:
     for phrase in (phrase for row in rows[:SAMPLED_ROWS] for phrase in row.line.phrases):
         letters[header.column_at(phrase.x0, phrase.x1)] += sum(map(str.isalpha, phrase.text))
     wordiest = max(letters, key=letters.__getitem__)
-    if wordiest.kind == "other" and all(
-        letters[wordiest] > 2 * letters[each] for each in header.of_kind("description")
-    ):
-        for column in header.of_kind("description"):
+    guessed = header.of_kind("description")
+    if wordiest.kind == "other" and all(letters[wordiest] > 2 * letters[column] for column in guessed):
+        for column in guessed:
             column.kind, wordiest.kind = "item", "description"
 
 
@@ -83,27 +90,26 @@ def _item_name(row: Row, header: Header) -> str:
 
 
 def _reaches(line: Line, header: Header) -> bool:
-    return (
-        line.page is header.lines[-1].page and line.index == header.lines[-1].index + 1 and not line.text.endswith(":")
-    )
+    """Whether it stands right under the header, and is no caption of a section."""
+    last = header.lines[-1]
+    return line.page is last.page and line.index == last.index + 1 and not line.text.endswith(":")
 
 
-def _wrapped(start: Line, step: int, header: Header | None, barriers: set[Line]) -> list[tuple[Line, str]]:
-    found: list[tuple[Line, str]] = []
+def _wrapped(start: Line, step: int, header: Header | None, barriers: set[Line]) -> list[_Part]:
+    """The text on the lines below a row, or with a step of -1 above it, the nearest first."""
+    found: list[_Part] = []
     last, index = start, start.index + step
     while header and 0 <= index < len(start.siblings) and abs(index - start.index) <= 2 * MAX_WRAPPED_LINES:
         line = start.siblings[index]
         if line in barriers or max(line.y0 - last.y1, last.y0 - line.y1) > MAX_LEADING * (line.y1 - line.y0):
             break
         if text := _text_on(line, header, None):
-            found.append((line, text))
+            found.append(_Part(line, text))
         last, index = line, index + step
     return found[:MAX_WRAPPED_LINES]
 
 
-def _before_the_next_item(
-    row: Line, below: list[tuple[Line, str]], next_row: Line, above: int
-) -> list[tuple[Line, str]]:
+def _before_the_next_item(row: Line, below: list[_Part], next_row: Line, above: int) -> list[_Part]:
     """It begins at its position number, or else after the widest gap.
 
     Where the gaps are even, as many lines hang below the numbers as stand above them.

@@ -12,7 +12,8 @@ from services.reading.page.layout import Line
 from services.reading.page.spans import Amount
 from services.reading.totals.figures import Figure
 from services.reading.totals.solver import Solution
-from services.reading.totals.surroundings import column_above, is_in_a_sentence
+from services.reading.totals.surroundings import column_above, is_in_a_sentence, last_amounts
+from services.values.amounts import ZERO
 
 _TIMES = re.compile(r" ?[x×](?: |$)")
 _SUMS = frozenset({"tax", "net", "subtotal"})
@@ -69,7 +70,7 @@ def _over_the_sums(solution: Solution, document: Document) -> list[Amount]:
 
 def _is_an_item(figure: Figure) -> bool:
     """It has words of its own, though the heading over it may say `Net`."""
-    before = figure.amount.line.phrases[: figure.amount.phrase.index]
+    before = figure.line.phrases[: figure.amount.phrase.index]
     named = any(phrase.concepts & _NO_ITEM for phrase in before)
     worded = len(before) > 1 and any(each.unknown or not (named or each.coded) for each in before)
     return worded or figure.label.unknown > 0
@@ -80,14 +81,15 @@ def _anywhere(solution: Solution, document: Document) -> list[Amount]:
     sums = {
         each.amount for each in solution.ledger.figures if each.roles.keys() & _NO_ITEM and not each.is_a_base_price
     }
-    last = (amounts[-1] for line in document.amounts if (amounts := document.money_on(line)))
+    last = last_amounts(document.amounts, document)
     column = [each for each in last if each.value and each not in sums and not is_in_a_sentence(each)]
     net = solution.proof.net
     return (_run(column, net.value) if net else []) or _run(column, solution.total.value)
 
 
 def _run(column: list[Amount], target: Decimal) -> list[Amount]:
-    starts = {Decimal(0): 0}
+    """The first two or more amounts in a row that make the target."""
+    starts = {ZERO: 0}
     for end, running in enumerate(accumulate(each.value for each in column), start=1):
         start = starts.get(running - target, end)
         if end - start > 1:

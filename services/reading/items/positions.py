@@ -9,6 +9,8 @@ from services.reading.items.rows import Row, row_by_arithmetic
 from services.reading.page.document import Document
 from services.reading.page.layout import Line
 from services.reading.page.spans import Amount
+from services.reading.totals.surroundings import last_amounts
+from services.values.amounts import ZERO
 
 FIRST_POSITIONS = (10, 1)
 MAX_POSITION_DIGITS = 6
@@ -41,7 +43,7 @@ def _last(amounts: list[Amount]) -> Decimal:
 
 
 def _together(amounts: list[Amount]) -> Decimal:
-    return sum((amount.value for amount in amounts), Decimal(0))
+    return sum((amount.value for amount in amounts), ZERO)
 
 
 def _blocks(document: Document, step: int) -> list[Block]:
@@ -54,7 +56,7 @@ def _blocks(document: Document, step: int) -> list[Block]:
             runs.append([line])
         elif runs and len(runs[-1]) < MAX_BLOCK_LINES and "carried" not in line.concepts:
             runs[-1].append(line)
-    money = [[amounts[-1] for line in run if (amounts := document.money_on(line))] for run in runs]
+    money = [list(last_amounts(run, document)) for run in runs]
     edge = max((amount.phrase.x1 for amount in money[0]), default=0) if money else 0
     return [
         Block(run, [amount for amount in amounts if abs(amount.phrase.x1 - edge) < 2 * amount.phrase.size])

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from services.reading.items.columns import Column
+from services.reading.items.columns import Column, Header
 from services.reading.items.rows import Row
 from services.reading.items.tables import Table
-from services.reading.totals.proofs import LineSums
-from services.reading.totals.tax_rows import HIGHEST_RATE
+from services.reading.totals.arithmetic import HIGHEST_RATE
+from services.reading.totals.ledger import LineSums
+from services.values.amounts import ZERO
 
 
 @dataclass
@@ -22,16 +23,14 @@ class Reading:
 
     @property
     def total(self) -> Decimal:
-        return sum(self.amounts, Decimal(0))
+        return sum(self.amounts, ZERO)
 
 
 def readings_of(tables: list[Table]) -> list[Reading]:
     """The likeliest first: net before gross amounts, and the longest table before others."""
     found = []
     for table in sorted(tables, key=lambda table: -sum(1 + row.proven for row in table.rows)):
-        columns = sorted(table.header.of_kind("amount"), key=lambda column: column.gross) if table.header else []
-        columns += table.header.of_kind("price")[1:] if table.header else []
-        columns += _unnamed_columns(table) if columns else []
+        columns = _columns_of_amounts(table.header, table.rows) if table.header else []
         goods = [row for row in table.rows if row not in table.adjustments]
         counted = [row for row in table.rows if row.quantity]
         for rows in {len(rows): rows for rows in (table.rows, goods, counted) if rows}.values():
@@ -44,26 +43,33 @@ def readings_of(tables: list[Table]) -> list[Reading]:
     return found
 
 
-def _unnamed_columns(table: Table) -> list[Column]:
-    """Those with money in every row. One of them may hold the net amounts."""
-    columns = table.header.of_kind("other") if table.header else []
-    return [each for each in columns if all(each in row.cells and row.cells[each].money for row in table.rows)]
+def _columns_of_amounts(header: Header, rows: list[Row]) -> list[Column]:
+    """The net amounts may also stand under a second `Price`, or under a heading that we do not know."""
+    named = [*_net_before_gross(header), *header.of_kind("price")[1:]]
+    unnamed = [column for column in header.of_kind("other") if all(_has_money(row, column) for row in rows)]
+    return [*named, *unnamed] if named else []
+
+
+def _net_before_gross(header: Header) -> list[Column]:
+    return sorted(header.of_kind("amount"), key=lambda column: column.gross)
 
 
 def line_sums(tables: list[Table], readings: list[Reading]) -> LineSums:
-    """The tax is the sum of the columns that hold amounts of it, or else what lies between net and gross."""
-    taxes = []
-    for table in tables:
-        if table.header and len(table.header.of_kind("tax") + table.header.of_kind("amount")) > 1:
-            columns = [column for column in table.header.of_kind("tax") if not _holds_rates(column, table.rows)]
-            cells = [row.cells[column] for row in table.rows for column in columns if _is_tax(row, column)]
-            sums = [
-                sum(row.cells[column].value for row in table.rows if column in row.cells)
-                for column in sorted(table.header.of_kind("amount"), key=lambda column: column.gross)
-            ]
-            gap = sums[-1] - sums[0] if table.header.of_kind("amount")[-1].gross else 0
-            taxes.append(Decimal(sum(cell.value for cell in cells) or max(gap, 0)))
+    taxes = (_tax_in(table.header, table.rows) for table in tables if table.header)
     return LineSums([reading.total for reading in readings], [tax for tax in taxes if tax])
+
+
+def _tax_in(header: Header, rows: list[Row]) -> Decimal:
+    """The sum of the columns that hold amounts of tax, or else what lies between net and gross."""
+    columns = [column for column in header.of_kind("tax") if not _holds_rates(column, rows)]
+    tax = sum((row.cells[column].value for row in rows for column in columns if _has_money(row, column)), ZERO)
+    if tax or not header.of_kind("amount")[-1].gross:
+        return tax
+    sums = [
+        sum((row.cells[column].value for row in rows if column in row.cells), ZERO)
+        for column in _net_before_gross(header)
+    ]
+    return max(sums[-1] - sums[0], ZERO)
 
 
 def _holds_rates(column: Column, rows: list[Row]) -> bool:
@@ -72,7 +78,7 @@ def _holds_rates(column: Column, rows: list[Row]) -> bool:
     return bool(column.concepts & {"percent", "rate"}) and all(abs(cell.value) <= HIGHEST_RATE for cell in cells)
 
 
-def _is_tax(row: Row, column: Column) -> bool:
+def _has_money(row: Row, column: Column) -> bool:
     cell = row.cells.get(column)
     return cell is not None and cell.money
 

@@ -11,14 +11,13 @@ from services.reading.items.lists import read_list
 from services.reading.items.positions import read_positions
 from services.reading.items.readings import Reading
 from services.reading.items.rows import Row
+from services.reading.items.writing import line_item
 from services.reading.page.document import Document
-from services.reading.page.spans import evidence_of
-from services.reading.totals.fields import PROVEN, derived
-from services.reading.totals.figures import UNNAMED
-from services.reading.totals.proofs import RESTATED, WELL_NAMED
+from services.reading.totals.fields import PROVEN
+from services.reading.totals.proofs import RESTATED
 from services.reading.totals.solver import Solution
-from services.reading.totals.tax_rows import CENT
-from services.values.amounts import stored
+from services.reading.totals.writing import derived
+from services.values.amounts import CENT, stored
 
 A_SUGGESTION = 0.3
 LINES_BETWEEN_COPIES = 4
@@ -30,7 +29,7 @@ class Items(NamedTuple):
 
 
 def reconcile(readings: list[Reading], solution: Solution | None, head: Document, whole: Document) -> Items:
-    """Rows that miss the totals are kept for the checks to name, unless the misreading is likelier ours."""
+    """Tries the table as it stands, then other ways to read the items, until one agrees with the totals."""
     if not solution:
         return Items(_items(readings[0], negate=False) if readings else [])
     proof, total = solution.proof, solution.total.value
@@ -41,20 +40,26 @@ def reconcile(readings: list[Reading], solution: Solution | None, head: Document
     blocks = read_blocks(whole)
     if blocks and any(_agrees(blocks, target) for target in targets):
         return _taken(blocks)
-    subtotals = [net.value for net in solution.ledger.nets if len(net.figures) == 1 and net.weight > WELL_NAMED]
+    subtotals = [net.value for net in solution.ledger.subtotals]
     mended = _mended(readings[0], targets, subtotals) if readings else None
     if found := mended or _numbered(readings, {*targets, *subtotals}, whole):
         return _taken(found, None if abs(found.total) in targets else _lines_total(found, targets, solution, head))
+    return _last_resort(readings, blocks, targets, solution, head)
+
+
+def _last_resort(
+    readings: list[Reading], blocks: Reading | None, targets: list[Decimal], solution: Solution, head: Document
+) -> Items:
+    """Rows that miss the totals are kept for the checks to name, unless the misreading is likelier ours."""
     headed = bool(readings) and readings[0].headed
-    listed = None if headed else _listed(solution, head, readings)
-    if listed and not blocks:
+    listed = _listed(solution, head, readings)
+    if listed and not headed and not blocks:
         return _taken(listed)
     for reading in filter(None, [*readings, blocks]):
         if lines_total := _lines_total(reading, targets, solution, head):
             return _taken(reading, lines_total)
-    if headed and (proof.strength < RESTATED or all(row.proven for row in readings[0].rows)):
+    if headed and (solution.proof.strength < RESTATED or all(row.proven for row in readings[0].rows)):
         return Items(_items(readings[0], negate=solution.total.amount.value < 0))
-    listed = listed or _listed(solution, head, readings)
     return _taken(listed) if listed else Items([])
 
 
@@ -65,7 +70,7 @@ def _taken(reading: Reading, lines_total: FieldValue | None = None) -> Items:
 def _lines_total(reading: Reading, targets: list[Decimal], solution: Solution, head: Document) -> FieldValue | None:
     """The sum of the rows, if the page prints it or charges and discounts lead from it to a target."""
     value = abs(reading.total)
-    printed = (net.figures[0] for net in solution.ledger.nets if len(net.figures) == 1 and net.value == value)
+    printed = (net.printed for net in solution.ledger.nets if net.printed and net.value == value)
     if figure := next(printed, None):
         return figure.amount.field(stored(value), PROVEN)
     return derived(value, PROVEN) if any(_is_bridged(target - value, solution, head) for target in targets) else None
@@ -94,10 +99,10 @@ def _is_bridged(gap: Decimal, solution: Solution, head: Document) -> bool:
     """By charges and discounts. An unnamed one among other numbers is rather a row that we failed to read."""
     bridges = solution.ledger.bridges
     steps = bridges.get(gap, bridges.get(abs(gap)))
-    unnamed = [step.figure for step in steps or () if step.figure.roles[step.role] <= UNNAMED]
+    unnamed = [step.figure for step in steps or () if not step.named]
     if steps is None or (gap not in bridges and len(unnamed) < len(steps)):
         return False  # only unnamed amounts may be deductions without their sign
-    return not any(len(head.money_on(figure.amount.line)) > 1 for figure in unnamed)
+    return not any(len(head.money_on(figure.line)) > 1 for figure in unnamed)
 
 
 def _listed(solution: Solution, head: Document, readings: list[Reading]) -> Reading | None:
@@ -164,12 +169,4 @@ def _item(row: Row, amount: Decimal, negated: bool) -> LineItem:
     price = row.price.value if row.price else None
     if negated and amount >= 0:
         quantity, price = quantity and abs(quantity), price and abs(price)
-    words = [row.line.phrases[0].words[0], row.line.phrases[-1].words[-1]]
-    return LineItem(
-        description=row.description,
-        quantity=None if quantity is None else stored(quantity),
-        unit_price=None if price is None else stored(price),
-        amount=stored(amount),
-        tax_rate=stored(row.rate.value) if row.rate else None,
-        evidence=evidence_of(row.line.text, words, row.line),
-    )
+    return line_item(row.line, row.description, quantity, price, amount, row.rate.value if row.rate else None)

@@ -65,15 +65,21 @@ def row_under(header: Header, line: Line, amounts: list[Amount]) -> Row | None:
     row = Row(line, sums[-1], cells)
     complete(row, header, cells)
     if not row.proven and (other := _by_loose_numbers(line, amounts, cells)):
-        same_quantity = not row.quantity or (other.quantity and other.quantity.phrase is row.quantity.phrase)
-        same_quantity = same_quantity or (not row.price and row.quantity is other.price)  # under no known heading
-        if (other.amount in cells.values() and same_quantity) or not sums[-1].money:
-            row.quantity, row.price, row.proven = other.quantity, other.price, True
-        if not sums[-1].money:
-            row.amount, row.cells = other.amount, cells | dict.fromkeys(header.of_kind("amount"), other.amount)
+        _adopt(row, other, header)
     if not row.quantity:
         count_by_division(row, amounts)
     return row if row.proven or row.amount.money or row.quantity or _stands_apart(row.amount) else None
+
+
+def _adopt(row: Row, other: Row, header: Header) -> None:
+    """Take the numbers that multiply, unless the headings plainly name others."""
+    same_quantity = not row.quantity or (other.quantity and other.quantity.phrase is row.quantity.phrase)
+    under_no_known_heading = not row.price and row.quantity is other.price
+    if not row.amount.money:
+        row.amount, row.cells = other.amount, row.cells | dict.fromkeys(header.of_kind("amount"), other.amount)
+    elif other.amount not in row.cells.values() or not (same_quantity or under_no_known_heading):
+        return
+    row.quantity, row.price, row.proven = other.quantity, other.price, True
 
 
 def complete(row: Row, header: Header, cells: dict[Column, Amount]) -> None:

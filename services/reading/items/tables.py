@@ -1,23 +1,25 @@
-"""Finding the item table, across page breaks and section subtotals, and where the sums below it begin."""
+"""Finding the item table, across page breaks and section subtotals."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 from itertools import pairwise, product
 from math import inf
 
 from services.reading.items.columns import Header, header_at
 from services.reading.items.descriptions import MAX_WRAPPED_LINES, describe
+from services.reading.items.endings import (
+    SUMMING,
+    heads_another_table,
+    is_brought_forward,
+    is_called_a_sum,
+    speaks_of_a_sum,
+    sums_up,
+    wording_of,
+)
 from services.reading.items.rows import Row, cells_of, complete, row_by_arithmetic, row_under
 from services.reading.page.document import Document
-from services.reading.page.labels import concepts, label_before
 from services.reading.page.layout import Line, Phrase
-from services.reading.page.spans import Amount
-from services.reading.totals.roles import roles_of
-
-MAX_SUMMED_ROWS = 100
-_CLOSING_ROLES = frozenset({"total", "subtotal", "net", "tax", "due", "paid", "rounding", "withheld"})
-_SUMMING = concepts("total subtotal")
-_OF_ANOTHER_TABLE = concepts("tax base due payment date rate amount total net gross")
 
 
 @dataclass(eq=False)
@@ -33,9 +35,8 @@ class Table:
 
     def phrases(self) -> Iterator[Phrase]:
         """The text of the header and the rows. A side bar that shares their lines is not part of it."""
-        columns = (
-            [each for each in self.header.columns if not each.concepts & {"due", "invoice"}] if self.header else []
-        )
+        columns = self.header.columns if self.header else []
+        columns = [column for column in columns if not column.concepts & {"due", "invoice"}]
         x0, x1 = (columns[0].x0, columns[-1].x1) if columns else (0, inf)
         lines = [
             *(self.header.lines if self.header else ()),
@@ -45,33 +46,93 @@ class Table:
         for line in lines:
             yield from (each for each in line.phrases if x0 - 2 * each.size < each.x1 and each.x0 < x1 + 5 * each.size)
 
+    def end_section(self, subtotal: Decimal | None) -> None:
+        rows, self.section = self.section, []
+        proven = [row for row in rows if row.proven]
+        start = len(self.rows) - len(proven)
+        if rows and subtotal == sum(row.amount.value for row in rows) and self.rows[start:] == proven:
+            self.rows[start:] = rows
+
 
 def find_tables(document: Document) -> list[Table]:
-    tables: dict[tuple[str, ...], Table] = {}
-    barriers: set[Line] = set()
-    table, header, closed = None, None, False
+    walk = _Walk(document)
     for line in document.lines:
-        if line in barriers:
-            continue
-        if found := header_at(line, document):
-            header, closed = found, False
-            table = tables.setdefault(tuple(column.kind for column in found.columns), Table(found))
-            barriers.update(found.lines)
-        elif table and table.rows and _heads_another_table(line, document):
-            closed = True
-            header = None if "tax" in line.concepts else header  # a rate times its base is no row
-        elif table and header and line in document.amounts:
-            closed = _take(line, table, header, closed, document, barriers)
-    filled = [table for table in tables.values() if table.rows]
-    filled = [table for table in filled if not _is_a_box_of_sums(table, filled)] or _without_a_header(document)
-    for table in filled:
+        walk.visit(line)
+    tables = [table for table in walk.tables.values() if table.rows]
+    tables = [table for table in tables if not _is_a_box_of_sums(table, tables)] or _without_a_header(document)
+    barriers = walk.barriers
+    for table in tables:
         barriers.update(row.line for row in table.rows)
         _complete_from_next_lines(table, document, barriers)
         _count_like_the_other_rows(table.rows)
         describe(table.rows, table.header, barriers)
         if table.header:
             table.between = _between([table.header.lines[-1], *(row.line for row in table.rows)], document)
-    return filled
+    return tables
+
+
+@dataclass
+class _Walk:
+    """Goes down the document, adding each row to the table of the last header."""
+
+    document: Document
+    tables: dict[tuple[str, ...], Table] = field(default_factory=dict)
+    """By the kinds of their columns, so that a repeated header continues its table."""
+    barriers: set[Line] = field(default_factory=set)
+    """The headers and the sums."""
+    table: Table | None = None
+    header: Header | None = None
+    closed: bool = False
+    """Whether a sum has followed the rows. Only a row that multiplies opens the table again."""
+
+    def visit(self, line: Line) -> None:
+        if line in self.barriers:
+            return
+        if header := header_at(line, self.document):
+            self.header, self.closed = header, False
+            self.table = self.tables.setdefault(tuple(column.kind for column in header.columns), Table(header))
+            self.barriers.update(header.lines)
+        elif self.table and self.table.rows and heads_another_table(line, self.document):
+            self.closed = True
+            if "tax" in line.concepts:  # a rate times its base is no row
+                self.header = None
+        elif self.table and self.header and line in self.document.amounts:
+            self._take(line, self.table, self.header)
+
+    def _take(self, line: Line, table: Table, header: Header) -> None:
+        row = row_under(header, line, self.document.amounts[line])
+        if row and table.header and header is not table.header:
+            same = dict(zip(header.columns, table.header.columns, strict=True))
+            row.cells = {same[column]: cell for column, cell in row.cells.items()}
+        if row and row.proven and not is_called_a_sum(line):
+            table.rows.append(row)
+            table.section.append(row)
+            self.closed = False
+        elif row and not self.closed and sums_up(line, table.rows, self.document):
+            self.barriers.add(line)
+            self.closed = True
+        elif row or self.document.money_on(line):
+            self._take_by_its_words(line, row, table, header)
+
+    def _take_by_its_words(self, line: Line, row: Row | None, table: Table, header: Header) -> None:
+        if is_brought_forward(line, self.document):
+            self.barriers.add(line)
+            return
+        wording = wording_of(line, header, self.document)
+        is_first = not table.rows and line.index == header.lines[-1].index + 1 and "previous" not in line.concepts
+        is_goods = row and (row.quantity or (is_first and wording.aligned)) and not line.concepts & SUMMING
+        if wording.closes and not is_goods:
+            money = self.document.money_on(line)
+            table.end_section(money[-1].value if money and "subtotal" in line.concepts else None)
+            self.barriers.add(line)
+            self.closed |= bool(table.rows)
+        elif row and self.closed:
+            if row.amount.value and wording.aligned and not wording.roles:
+                table.section.append(row)
+        elif row and (row.amount.money or row.quantity or wording.aligned):
+            table.rows.append(row)
+            if wording.roles and not is_goods:
+                table.adjustments.add(row)
 
 
 def _is_a_box_of_sums(table: Table, tables: list[Table]) -> bool:
@@ -91,110 +152,10 @@ def _between(rows: list[Line], document: Document) -> list[Line]:
     return found
 
 
-def _take(line: Line, table: Table, header: Header, closed: bool, document: Document, barriers: set[Line]) -> bool:
-    """Add the line to the table if it is a row. Returns whether the table is closed after it."""
-    row = row_under(header, line, document.amounts[line])
-    if row and table.header and header is not table.header:  # the header was repeated
-        same = dict(zip(header.columns, table.header.columns, strict=True))
-        row.cells = {same[column]: cell for column, cell in row.cells.items()}
-    if row and row.proven and not _is_a_sum(line, row):
-        table.rows.append(row)
-        table.section.append(row)
-        return False
-    if row and not closed and _sums_up(row, table.rows, document):
-        barriers.add(line)
-        return True
-    if not row and not document.money_on(line):
-        return closed
-    an_old_balance = line.concepts >= {"previous", "balance"} and len(document.amounts[line]) == 1
-    if "carried" in line.concepts or an_old_balance:
-        barriers.add(line)
-        return closed
-    roles, aligned = _roles_on(line, header, document)
-    first = aligned and not table.rows and line.index == header.lines[-1].index + 1 and "previous" not in line.concepts
-    counted = row and (row.quantity or first) and not line.concepts & _SUMMING
-    if (roles & _CLOSING_ROLES or (roles and not aligned)) and not counted:
-        barriers.add(line)
-        _end_section(table, document.money_on(line)[-1:] if "subtotal" in line.concepts else [])
-        return bool(table.rows) or closed
-    if row and row.amount.value and closed and aligned and not roles:
-        table.section.append(row)
-    if row and not closed and (row.amount.money or row.quantity or aligned):
-        table.rows.append(row)
-        table.adjustments.update([row] if roles and not counted else [])
-    return closed
-
-
-def _sums_up(row: Row, rows: list[Row], document: Document) -> bool:
-    """Under words that we do not know, or none: the sum of all the rows above, which multiply."""
-    if row.line.concepts & {"carried", *_SUMMING} or not 1 < len(rows) <= MAX_SUMMED_ROWS:
-        return False
-    amounts = document.money_on(row.line)
-    total = sum(each.amount.value for each in rows)
-    return all(each.proven for each in rows) and any(amount.value == total for amount in amounts)
-
-
-def _end_section(table: Table, subtotals: list[Amount]) -> None:
-    rows, table.section = table.section, []
-    if rows and any(subtotal.value == sum(row.amount.value for row in rows) for subtotal in subtotals):
-        taken = sum(row.proven for row in rows)
-        if table.rows[len(table.rows) - taken :] == [row for row in rows if row.proven]:
-            table.rows[len(table.rows) - taken :] = rows
-
-
-def _is_a_sum(line: Line, row: Row) -> bool:
-    """`Total 1 20.00 20.00` multiplies by accident."""
-    return any(phrase.concepts & _SUMMING for phrase in line.phrases) and not any(each.unknown for each in line.phrases)
-
-
-def _roles_on(line: Line, header: Header, document: Document) -> tuple[set[str], bool]:
-    """The roles that the line's words give its last amount, and whether they stand where descriptions do."""
-    last = (document.money_on(line) or document.amounts[line])[-1]
-    wordy = [
-        phrase
-        for phrase in line.phrases[: last.phrase.index + 1]
-        if phrase.unknown or phrase.concepts - {"filler", "percent"}
-    ]
-    if not wordy:
-        return {"subtotal"} if len(line.phrases) == 1 and not header.of_kind("quantity") else set(), False
-    phrase = next((each for each in reversed(wordy) if each.concepts & _SUMMING and not each.unknown), wordy[-1])
-    label = label_before(phrase, last.start if phrase is last.phrase else None, prose=True)
-    text_columns = [column for column in header.columns if column.kind in ("description", "item")]
-    aligned = any(wordy[0].x0 < column.x1 for column in text_columns)
-    if aligned and len(wordy) > 1 and wordy[0].unknown and not label.concepts & _SUMMING:
-        return set(), True
-    roles = {role for role, weight in roles_of(label).items() if weight > (0.5 if label.concepts & _SUMMING else 0.4)}
-    if aligned and label.unknown and not label.concepts & _SUMMING:
-        roles -= _CLOSING_ROLES
-    return set(roles), aligned
-
-
-def _heads_another_table(line: Line, document: Document) -> bool:
-    amounts = document.amounts.get(line, ())
-    if line.concepts.isdisjoint(_OF_ANOTHER_TABLE) or not all(amount.printed.percent for amount in amounts):
-        return False
-    only = line.phrases[0]
-    if len(line.phrases) == 1 and "tax" in only.concepts and only.concepts & {"total", "details"}:
-        return not only.coded and only.unknown <= 1  # `VAT summary`
-    headings = [phrase for phrase in line.phrases if phrase.concepts & _OF_ANOTHER_TABLE and not _is_a_value(phrase)]
-    wordy = sum(phrase.unknown > 1 for phrase in headings)
-    return len(headings) - wordy >= 2 + bool(wordy)
-
-
-def _is_a_value(phrase: Phrase) -> bool:
-    return phrase.coded and not (phrase.concepts >= {"percent"} and phrase.text[0].isalpha())
-
-
 def _without_a_header(document: Document) -> list[Table]:
     found = (row_by_arithmetic(line, amounts) for line, amounts in document.amounts.items() if len(amounts) > 2)
-    rows = [row for row in found if row and not _speaks_of_a_sum(row.line)]
+    rows = [row for row in found if row and not speaks_of_a_sum(row.line)]
     return [Table(None, rows, set(rows))] if rows else []
-
-
-def _speaks_of_a_sum(line: Line) -> bool:
-    if "tax" in line.phrases[0].concepts and not any(phrase.unknown for phrase in line.phrases):
-        return True
-    return any(phrase.concepts & _SUMMING and not phrase.unknown for phrase in line.phrases)
 
 
 def _count_like_the_other_rows(rows: list[Row]) -> None:

@@ -2,11 +2,12 @@
 
 from services.domain.analysis import REQUIRED_FIELDS, Analysis, Conventions, FieldValue, TaxLine
 from services.domain.hints import Hints
+from services.reading.classification import UNSURE
 from services.reading.korean.boxes import join_boxes
 from services.reading.korean.dates import read_dates
 from services.reading.korean.form import Form
 from services.reading.korean.items import Table, read_table
-from services.reading.korean.kind import UNSURE, Kind, is_cancelled, read_kind, set_aside_offers, type_of
+from services.reading.korean.kind import Kind, is_cancelled, read_kind, set_aside_offers, type_of
 from services.reading.korean.parties import read_parties
 from services.reading.korean.pieces import HANGUL
 from services.reading.korean.references import read_account, read_number, read_order_number
@@ -62,9 +63,8 @@ def read_korean(document: Document, general: Analysis, hints: Hints) -> Analysis
 
 def _is_korean(document: Document) -> bool:
     korean = sum(1 for phrase in document.phrases if not phrase.text.isascii() and HANGUL.search(phrase.text))
-    return korean > 2 and korean >= MIN_HANGUL_SHARE * sum(
-        any(map(str.isalpha, phrase.text)) for phrase in document.phrases
-    )
+    worded = (any(map(str.isalpha, phrase.text)) for phrase in document.phrases)
+    return korean > 2 and korean >= MIN_HANGUL_SHARE * sum(worded)
 
 
 def _names_foreign_money(general: Analysis) -> bool:
@@ -90,9 +90,8 @@ def _document_type(
 
 def _is_well_read(fields: dict[str, FieldValue]) -> bool:
     found = [fields[name] for name in REQUIRED_FIELDS["invoice"] if name in fields]
-    return all(name in fields for name in REQUIRED_FIELDS["receipt"]) and all(
-        field.confidence >= WELL_READ for field in found
-    )
+    is_complete = fields.keys() >= set(REQUIRED_FIELDS["receipt"])
+    return is_complete and all(field.confidence >= WELL_READ for field in found)
 
 
 def _tax_lines(sums: Sums) -> list[TaxLine]:

@@ -24,11 +24,7 @@ def join_boxes(document: Document) -> Document:
         own = list(group)
         rows = _rows(own)
         before = sum(map(len, rows))
-        for index, row in enumerate(rows[:-1]):
-            for below in range(index + 1, min(index + 3, len(rows))):
-                if (joined := _under_headings(row, rows[below])) is not None:
-                    rows[index], rows[below] = _without_place_names(row), joined
-                    break
+        _join_under_headings(rows)
         words = [word for row in rows for word in _join_even_runs(row)]
         lines += own if len(words) == before else lines_of(own[0].page, words)
     return document if lines == document.lines else Document.of_lines(lines)
@@ -47,6 +43,15 @@ def _rows(lines: list[Line]) -> list[list[Word]]:
 
 def _distance(word: Word, line: Line) -> float:
     return abs(word.y0 + word.y1 - line.y0 - line.y1)
+
+
+def _join_under_headings(rows: list[list[Word]]) -> None:
+    """The digits stand in one of the two rows below."""
+    for index, row in enumerate(rows):
+        for below in range(index + 1, min(index + 3, len(rows))):
+            if (joined := _under_headings(row, rows[below])) is not None:
+                rows[index], rows[below] = _without_place_names(row), joined
+                break
 
 
 def _under_headings(headings: list[Word], row: list[Word]) -> list[Word] | None:

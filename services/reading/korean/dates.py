@@ -5,9 +5,10 @@ from contextlib import suppress
 from datetime import date
 
 from services.domain.analysis import Alternative, FieldValue
+from services.reading.classification import SURE, UNSURE
 from services.reading.korean.form import Form
 from services.reading.korean.items import Table
-from services.reading.korean.kind import SURE, TIME, UNSURE
+from services.reading.korean.kind import TIME
 from services.reading.korean.pieces import Piece
 from services.reading.page.candidates import Candidate, decide
 from services.values.dates import find_dates

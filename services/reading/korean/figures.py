@@ -34,6 +34,17 @@ class Split(NamedTuple):
     discount: int = 0
     """Taken off the supply value before tax."""
 
+    def sums(self, total: int) -> tuple[int, ...]:
+        """What a page may print on the way to the total, the supply value first."""
+        return self.net.value, self.tax.value, self.net.value + self.exempt, total - self.rounding
+
+
+def _amounts_of(label: Piece, form: Form) -> list[Won]:
+    """Only a row of sums has several columns. An amount in words is followed by its figures."""
+    beside = form.beside(label)
+    amounts = amounts_in(beside) if beside else _in_the_cell_under(label, form)
+    return amounts if label.role in ("sum", "total") or (amounts and amounts[0].in_words) else amounts[:1]
+
 
 def _in_the_cell_under(label: Piece, form: Form) -> list[Won]:
     """Nothing, if the label heads a whole column of amounts."""
@@ -52,14 +63,9 @@ class Figures:
         self.all = [amount for amount in outside if amount.value][-MOST_UNLABELLED:]
         self.by_role: dict[str, list[Won]] = defaultdict(list, words=[each for each in outside if each.in_words])
         for label in form.labels(*TOTAL_WEIGHTS, *PARTS):
-            if label.line in table.lines:
-                continue
-            beside = form.beside(label)
-            amounts = amounts_in(beside) or ([] if beside else _in_the_cell_under(label, form))
-            if label.role not in ("sum", "total"):  # only a row of sums has several columns
-                amounts = amounts[:1] + [amount for amount in amounts[1:] if amounts[0].in_words]
-            is_trusted = label.plain or label.role in (*PARTS, "tendered", "paid")
-            self.by_role[label.role if label.role and is_trusted else "sum"] += amounts
+            if label.line not in table.lines:
+                is_trusted = label.plain or label.role in (*PARTS, "tendered", "paid")
+                self.by_role[label.role if label.role and is_trusted else "sum"] += _amounts_of(label, form)
         for role, amounts in self.by_role.items():
             self.by_role[role] = amounts[:MOST_OF_A_ROLE] + amounts[MOST_OF_A_ROLE:][-MOST_OF_A_ROLE:]
         self.discounts = [amount for amount in self.by_role["discount"] if amount.value]
@@ -69,6 +75,9 @@ class Figures:
 
     def values(self, *roles: str) -> list[int]:
         return [amount.value for role in roles for amount in self.by_role[role] if amount.value]
+
+    def first_value(self, role: str) -> int:
+        return next(iter(self.values(role)), 0)
 
     def first(self, *roles: str) -> Won | None:
         return next((amount for role in roles for amount in self.by_role[role]), None)
@@ -89,15 +98,13 @@ class Figures:
 
     def split(self, total: int) -> Split | None:
         """Printed amounts that make this total: labelled ones, or any two of which one is a tenth of the other."""
-        extras = [
-            (exempt, charges) for exempt in {0, *self.values("exempt")} for charges in {0, *self.values("service")}
-        ]
+        extras = sorted(product({0, *self.values("exempt")}, {0, *self.values("service")}))
         printed = {amount.value: amount for amount in [*self.all, *self.by_role["taxable"], *self.by_role["net"]]}
         labelled = self.values("net", "taxable", "sum", "amount")
         for tax in [*self.by_role["tax"], *self.all]:
             is_labelled = tax in self.by_role["tax"]
-            cuts = range(10) if is_labelled and total % 10 == 0 else (0,)
-            for (exempt, charges), cut in product(sorted(extras), cuts):
+            cuts = range(10) if is_labelled and total % 10 == 0 else (0,)  # a bill may be cut to tens of won
+            for (exempt, charges), cut in product(extras, cuts):
                 net = printed.get(total + cut - tax.value - exempt - charges)
                 if net and (self.is_vat(net.value, tax.value) or (is_labelled and not cut and net.value in labelled)):
                     return Split(net, tax, exempt, charges, -cut)
@@ -129,9 +136,7 @@ class Figures:
 
     def explains(self, total: int, split: Split | None, other: int) -> bool:
         """Whether another amount that is labelled like a total has its place beside this one."""
-        parts = (
-            (split.net.value, split.tax.value, split.net.value + split.exempt, total - split.rounding) if split else ()
-        )
+        parts = split.sums(total) if split else ()
         before_discount = (other - abs(less.value) for less in self.discounts)
         is_count = abs(other) < SMALLEST_TOTAL or other == sum(row.quantity or 0 for row in self.table.rows)
         return (
@@ -159,15 +164,15 @@ class Figures:
         """Whether another amount was paid. It must be printed twice, or its shortfall too, to be no misreading."""
         paid = set(self.values("paid"))
         means = paid | set(self.values("tendered"))
-        if total in means or sum(means) - sum(self.values("change")[:1]) == total:
+        if total in means or sum(means) - self.first_value("change") == total:
             return False
         printed = [each.value for each in self.all]
         is_reduced = any(value - total in printed for value in means if value < total)
         return is_reduced or any(printed.count(value) > 1 for value in paid if value >= SMALLEST_TOTAL)
 
     def due(self, total: int) -> int:
-        less = [*self.values("prepaid")[:1], *set(self.values("withheld"))]
-        return total + sum(self.values("arrears")[:1]) - sum(map(abs, less))
+        less = [self.first_value("prepaid"), *set(self.values("withheld"))]
+        return total + self.first_value("arrears") - sum(map(abs, less))
 
     def may_be_a_balance(self, total: int) -> bool:
         """Whether arrears or a payment may be in it: there are some, and no other amount takes them in."""

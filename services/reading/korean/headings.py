@@ -56,8 +56,9 @@ def stacked_headings(form: Form) -> Iterator[Heading]:
         ]
         letters = [(at, word) for at, word in letters if at != page or word not in stack]
         spelled = "".join(letter for letter, _ in groupby(word.text for word in stack))
-        if len(spelled) > 1 and (spelled in "공급자" or spelled == "공자" or {"받", "는"} & set(spelled)):
-            side: Side = "buyer" if {"받", "는"} & set(spelled) else "vendor"
+        is_the_buyers = "받" in spelled or "는" in spelled
+        if len(spelled) > 1 and (is_the_buyers or spelled in ("공급", "급자", "공자", "공급자")):
+            side: Side = "buyer" if is_the_buyers else "vendor"
             yield Heading(side, page, first.x0, first.y0 - 3 * size, stack[-1].y1, BOX_WIDTH * size)
 
 

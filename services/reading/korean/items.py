@@ -7,11 +7,11 @@ from decimal import Decimal
 from itertools import combinations
 
 from services.domain.analysis import LineItem
-from services.reading.korean.form import Form
+from services.reading.items.writing import line_item
+from services.reading.korean.form import QUALIFIERS, Form
 from services.reading.korean.pieces import HANGUL, Piece, piece_of
 from services.reading.korean.won import amounts_in
 from services.reading.page.layout import Line
-from services.reading.page.spans import evidence_of
 
 AMOUNT_COLUMNS = ("net", "amount", "total", "sum")
 FIGURE_COLUMNS = ("quantity", "price", "tax", "discount", *AMOUNT_COLUMNS)
@@ -40,19 +40,12 @@ class Row:
     tax: int
 
     def item(self, sign: int) -> LineItem:
-        words = [word for phrase in self.line.phrases for word in phrase.words]
         quantity, price = self.quantity, self.price
         if price and price < 0:
             price *= sign
         elif quantity:
             quantity *= sign
-        return LineItem(
-            description=" ".join(self.name),
-            quantity=None if quantity is None else f"{quantity:f}",
-            unit_price=None if price is None else str(price),
-            amount=str(self.amount * sign),
-            evidence=evidence_of(self.line.text, words, self.line),
-        )
+        return line_item(self.line, " ".join(self.name), quantity, price, Decimal(self.amount * sign))
 
 
 @dataclass
@@ -74,7 +67,7 @@ def read_table(form: Form, *, is_slip: bool) -> Table:
     """Headings that come again continue the table on a new page, unless the rows come again too: that is a copy."""
     table, seen = Table(), set()
     for line, pieces in form.rows.items():
-        columns = [piece for piece in pieces if piece.role not in (None, "remark", "tax_extra")]
+        columns = [piece for piece in pieces if piece.role not in (None, *QUALIFIERS)]
         if _are_headings(columns) and not amounts_in([piece for piece in pieces if not piece.role]):
             rows = list(_rows(form, line, columns))
             table.lines |= {line, *(row.line for row in rows)}

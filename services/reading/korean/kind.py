@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
+from services.reading.classification import LIKELY, SURE, UNSURE
 from services.reading.korean.form import Form
 from services.reading.korean.labels import TITLES
 from services.reading.korean.pieces import HANGUL, Piece
 from services.reading.korean.won import amounts_in
 
-SURE, LIKELY, UNSURE = 0.97, 0.86, 0.6
 TITLE_LINES = 12
 TILL_LABELS = ("paid", "tendered", "change", "taxable", "shop", "approval_number", "till")
 APPROVAL_NUMBER = re.compile(r"(?<!\w)20\d{6} ?-? ?[0-9A-Za-z]{8} ?-? ?[0-9A-Za-z]{8}(?![\w-])")

@@ -10,16 +10,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 TITLES = (
-    "tax_invoice",
-    "bill",
-    "receipt",
-    "delivery_note",
-    "quote",
-    "purchase_order",
-    "statement",
-    "contract",
-    "other",
-)
+    "tax_invoice", "bill", "receipt", "delivery_note", "quote", "purchase_order", "statement", "contract", "other",
+)  # fmt: skip
 PARTIES = ("공급받는자", "공급자", "판매자", "구매자", "가맹점", "수탁자")
 PERIOD = re.compile("(?:(?P<other>전월|전회|전년|지난달|다음|당초|누적|누계)|당월|금월|금일|금회|이번달)(?P<label>.+)")
 SUMS = ("payable", "total", "sum", "amount")
@@ -74,8 +66,8 @@ def party_prefix(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def misread_role(text: str) -> str | None:
-    if len(text) > 3 and roles().get(text[1:], NEVER_GUESSED[0]) not in NEVER_GUESSED:
-        return roles()[text[1:]]  # a bracket or a rule, read as one more syllable
+    if len(text) > 3 and (role := roles().get(text[1:])) and role not in NEVER_GUESSED:
+        return role  # a bracket or a rule, read as one more syllable
     letters = unicodedata.normalize("NFD", text)
     slips = len(letters) // LETTERS_A_SLIP
     terms = _spelled_out(len(text))

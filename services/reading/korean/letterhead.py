@@ -73,9 +73,8 @@ class _Letterhead:
     def is_the_logo_of_another(self, name: Piece) -> bool:
         """The brand alone, where the branch's full name is printed too."""
         key = name_key(name.text)
-        return any(
-            other.startswith(key) and other != key for other in (name_key(each.text) for each in self.at_the_top)
-        )
+        others = {name_key(each.text) for each in self.at_the_top} - {key}
+        return any(other.startswith(key) for other in others)
 
     def is_suspect(self, name: Piece) -> bool:
         """It may be part of a name, or more than one, or mere words that stand where a name might."""

@@ -74,32 +74,28 @@ def _with_its_rest(piece: Piece, form: Form) -> Piece:
     later = [other for other in form.rows[piece.line] if other.span.phrase is phrase and other.x0 > piece.x0]
     ends = (other.span.start for other in later if other.role in ENDS_A_NAME or (other.role and other.plain))
     end = next(ends, len(phrase.text))
-    return piece_of(
-        phrase, piece.span.start, piece.span.start + len(phrase.text[piece.span.start : end].rstrip(" [(:"))
-    )
+    start = piece.span.start
+    return piece_of(phrase, start, start + len(phrase.text[start:end].rstrip(" [(:")))
 
 
 def _across_lines(name: Piece, label: Piece, form: Form) -> str:
     """A long name wraps within its cell."""
     own = name.span.phrase
 
-    def continues(phrase: Phrase | None) -> bool:
-        if not phrase or own is label.span.phrase or phrase.x0 < label.x1:
-            return False
-        if own.words[0].cell:
-            return phrase.words[0].cell == own.words[0].cell
-        row = form.rows.get(phrase.line, [])
-        before = [piece.role for piece in row if label.x0 - label.size < piece.x1 and piece.x0 < phrase.x1]
-        return set(before) <= {None, "name", "remark"} and bool(as_name(piece_of(phrase, 0, len(phrase.text))))
+    def rest_in(phrase: Phrase | None) -> str:
+        return phrase.text if phrase and _shares_the_cell(phrase, own, label, form) else ""
 
-    above, below = own.above(WRAPPED), own.below(WRAPPED)
-    return " ".join(
-        [
-            *([above.text] if above and continues(above) else []),
-            name.text,
-            *([below.text] if below and continues(below) else []),
-        ]
-    )
+    return f"{rest_in(own.above(WRAPPED))} {name.text} {rest_in(own.below(WRAPPED))}".strip()
+
+
+def _shares_the_cell(phrase: Phrase, name: Phrase, label: Piece, form: Form) -> bool:
+    if name is label.span.phrase or phrase.x0 < label.x1:
+        return False
+    if name.words[0].cell:
+        return phrase.words[0].cell == name.words[0].cell
+    row = form.rows.get(phrase.line, [])
+    before = {piece.role for piece in row if label.x0 - label.size < piece.x1 and piece.x0 < phrase.x1}
+    return before <= {None, "name", "remark"} and bool(as_name(piece_of(phrase, 0, len(phrase.text))))
 
 
 def tax_ids(form: Form, kind: str) -> Iterator[Mention]:

@@ -26,31 +26,36 @@ from services.reading.page.candidates import Candidate, decide
 from services.values.identifiers import same_tax_id, tax_id_is_valid
 from services.values.names import LEGAL_FORM, name_key
 
+_PARTIES = ("vendor", "buyer")
 
-def read_parties(form: Form, table: Table, company: Company, kind: str) -> dict[str, FieldValue]:
+
+def read_parties(form: Form, table: Table, company: Company, kind: str) -> dict[str, FieldValue | None]:
     """`kind` is the role of the document's title."""
-    by_role = SIDES_BY_KIND.get(kind, SIDES)
-    found = list(islice(labelled_names(form, by_role), MOST_MENTIONS))
-    headings = [*written_headings(form, found, by_role), *stacked_headings(form)]
+    sides = SIDES_BY_KIND.get(kind, SIDES)
+    found = list(islice(labelled_names(form, sides), MOST_MENTIONS))
+    headings = [*written_headings(form, found, sides), *stacked_headings(form)]
+    names = _place_names(form, table, found, headings, company, kind)
+    numbers = _place_tax_ids(form, names, headings, company, kind)
+    fields = {f"{side}_name": decide(_candidates(names, side)) for side in _PARTIES}
+    fields |= {f"{side}_tax_id": _checked(decide(_candidates(numbers, side)), numbers) for side in _PARTIES}
+    if (vendor := fields["vendor_name"]) and has_a_stand_in(vendor):
+        vendor.confidence = min(vendor.confidence, GUESSED)
+    return fields
+
+
+def _place_names(
+    form: Form, table: Table, found: list[Mention], headings: list[Heading], company: Company, kind: str
+) -> list[Mention]:
     own = {name_key(name) for name in company.names}
-    sides: dict[str, Side] = dict.fromkeys(own, "buyer")
-    sides |= {name_key(name.value): name.side for name in found if name.side}
-    names = _place([each._replace(side=each.side or sides.get(name_key(each.value))) for each in found], headings, kind)
+    known: dict[str, Side] = dict.fromkeys(own, "buyer")
+    known |= {name_key(name.value): name.side for name in found if name.side}
+    names = _place([each._replace(side=each.side or known.get(name_key(each.value))) for each in found], headings, kind)
     taken = own | {name_key(name.value) for name in names}
     if not any(name.side == "vendor" for name in names):
         names += unlabelled_vendors(form, table, kind, taken)
     elif all(name.score <= PLACED for name in names if name.side == "vendor"):
         names = _against_other_companies(names, form, table, kind, taken)
-    names = [each._replace(score=min(each.score, GUESSED)) if is_tangled(each.piece) else each for each in names]
-    ids = _place_tax_ids(form, names, headings, company, kind)
-    fields = {}
-    for suffix, mentions in (("name", names), ("tax_id", ids)):
-        for side in ("vendor", "buyer"):
-            if best := decide(_candidates(mentions, side)):
-                fields[f"{side}_{suffix}"] = _checked(best, mentions) if suffix == "tax_id" else best
-    if (vendor := fields.get("vendor_name")) and has_a_stand_in(vendor):
-        vendor.confidence = min(vendor.confidence, GUESSED)
-    return fields
+    return [each._replace(score=min(each.score, GUESSED)) if is_tangled(each.piece) else each for each in names]
 
 
 def _against_other_companies(
@@ -96,9 +101,9 @@ def _side_in_its_label(number: Piece, form: Form) -> Side | None:
     return SIDES.get(before[0].role or "") if is_one_label and before[0].plain else None
 
 
-def _checked(number: FieldValue, mentions: list[Mention]) -> FieldValue:
+def _checked(number: FieldValue | None, mentions: list[Mention]) -> FieldValue | None:
     """The check digit has the last word on what OCR read."""
-    if number.source == "ocr" and not number.alternatives:
+    if number and number.source == "ocr" and not number.alternatives:
         score = max(each.score for each in mentions if each.value == number.value)
         number.confidence = score if tax_id_is_valid(number.value) else min(number.confidence, GUESSED)
     return number

@@ -79,9 +79,15 @@ def pieces_of(line: Line) -> list[Piece]:
         before = start.phrase.text[: start.start]
         for run in runs[first : last + 1]:
             taken[run.phrase].append((run.start, run.end))
-        if labels and before.count("(") > before.count(")") and labels[-1].role != role != "tax_extra":
-            role = "remark" if _is_directly_after(labels[-1], start) or labels[-1].role == "remark" else role
-        in_a_sentence = bool(HANGUL.search(before[-2:])) and not (labels and _is_directly_after(labels[-1], start))
+        follows_a_label = bool(labels) and _is_directly_after(labels[-1], start)
+        in_brackets = bool(labels) and before.count("(") > before.count(")")
+        if (
+            in_brackets
+            and role not in (labels[-1].role, "tax_extra")
+            and (follows_a_label or labels[-1].role == "remark")
+        ):
+            role = "remark"  # as in `합계금액 (공급가액+세액)`
+        in_a_sentence = bool(HANGUL.search(before[-2:])) and not follows_a_label
         span = Span(start.phrase, start.start, end.end if end.phrase is start.phrase else len(start.phrase.text))
         x0, x1 = _x_at(start.phrase, start.start), _x_at(end.phrase, end.end)
         labels.append(Piece(span, x0, x1, role, exact and not in_a_sentence))
@@ -102,24 +108,34 @@ def _is_directly_after(label: Piece, run: _Run) -> bool:
     return _x_at(run.phrase, run.start) - label.x1 < 2 * label.size
 
 
-def _matches(runs: list[_Run]) -> Iterator[tuple[int, int, str, bool]]:
-    """First run, last run, role, and whether the spelling was exact."""
+class _Match(NamedTuple):
+    first: int
+    last: int
+    """Of its runs."""
+    role: str
+    exact: bool
+
+
+def _matches(runs: list[_Run]) -> Iterator[_Match]:
     first = 0
     while first < len(runs):
-        spellings = [runs[first].text]
-        for index in range(first + 1, min(len(runs), first + LONGEST_LABEL)):
-            if not _may_continue(runs[index - 1], runs[index]):
-                break
-            spellings.append(spellings[-1] + runs[index].text)
-        longest_first = list(enumerate(spellings))[::-1]
-        found = [(count, role, True) for count, text in longest_first if (role := _role(text, runs[first], count))]
-        if runs[first].phrase.words[0].ocr:
-            longer = [(count, text) for count, text in longest_first if not found or count > found[0][0]]
-            found[:0] = [(count, role, False) for count, text in longer if (role := misread_role(text))]
-        count = found[0][0] if found else 0
-        if found:
-            yield first, first + count, found[0][1], found[0][2]
-        first += count + 1
+        if match := _longest_match(runs, first):
+            yield match
+        first = (match.last if match else first) + 1
+
+
+def _longest_match(runs: list[_Run], first: int) -> _Match | None:
+    spellings = [runs[first].text]
+    for index in range(first + 1, min(len(runs), first + LONGEST_LABEL)):
+        if not _may_continue(runs[index - 1], runs[index]):
+            break
+        spellings.append(spellings[-1] + runs[index].text)
+    for further_runs, text in reversed(list(enumerate(spellings))):
+        if role := _role(text, runs[first], further_runs):
+            return _Match(first, first + further_runs, role, exact=True)
+        if runs[first].phrase.words[0].ocr and (role := misread_role(text)):
+            return _Match(first, first + further_runs, role, exact=False)
+    return None
 
 
 def _role(text: str, run: _Run, further_runs: int) -> str | None:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from services.domain.analysis import FieldValue
+from services.reading.classification import LIKELY, SURE, UNSURE
 from services.reading.korean.form import Form
-from services.reading.korean.kind import APPROVAL_NUMBER, LIKELY, SURE, UNSURE
+from services.reading.korean.kind import APPROVAL_NUMBER
 from services.reading.korean.names import TAX_ID
 from services.reading.korean.pieces import Piece
 from services.reading.page.candidates import Candidate, alternatives, decide

@@ -9,6 +9,7 @@ from services.reading.currency import read_currency
 from services.reading.page.codes import codes_of
 from services.reading.page.document import Document
 from services.reading.receipts.amounts import fields_of, tax_lines_of
+from services.reading.receipts.confidence import confidence_in
 from services.reading.receipts.dates import read_date
 from services.reading.receipts.entries import entries_of
 from services.reading.receipts.items import items_of
@@ -34,7 +35,7 @@ def read_receipt(document: Document, general: Analysis, hints: Hints) -> Analysi
         **date.fields,
         "vendor_name": read_shop(document, hints.company, general.fields.get("vendor_name")),
         "currency": currency,
-        **(fields_of(bill) if bill else {}),
+        **(fields_of(bill, confidence_in(bill, entries)) if bill else {}),
         **{name: general.fields.get(name) for name in _AS_GENERALLY_READ},
     }
     return Analysis(

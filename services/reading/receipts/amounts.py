@@ -1,20 +1,16 @@
 """A settled receipt's amounts as fields. Only what the arithmetic bears out is given."""
 
-from collections import defaultdict
-from decimal import Decimal
-
 from services.domain.analysis import FieldValue, TaxLine
 from services.reading.page.candidates import Candidate, alternatives
 from services.reading.page.spans import Amount
-from services.reading.receipts.proofs import ZERO, Step
-from services.reading.receipts.total import PROVEN, Bill
-from services.values.amounts import stored
+from services.reading.receipts.confidence import PROVEN
+from services.reading.receipts.total import Bill
+from services.reading.totals.writing import step_fields, sum_field
+from services.values.amounts import ZERO, stored
 
-_FIELD_OF_ROLE = {"discount": "discount", "charge": "charges", "tax": "tax_total", "tip": "tip", "rounding": "rounding"}
 
-
-def fields_of(bill: Bill) -> dict[str, FieldValue]:
-    total = bill.total.amount.field(stored(bill.total.value), bill.confidence)
+def fields_of(bill: Bill, confidence: float) -> dict[str, FieldValue]:
+    total = bill.total.amount.field(stored(bill.total.value), confidence)
     total.alternatives = alternatives(
         [Candidate(stored(rival.total.value), rival.total.amount, rival.merit) for rival in bill.rivals]
     )
@@ -30,13 +26,8 @@ def tax_lines_of(bill: Bill) -> list[TaxLine]:
 
 
 def _way_to_the_total(bill: Bill) -> dict[str, FieldValue]:
-    steps: dict[str, list[Step]] = defaultdict(list)
-    for step in bill.addition.steps if bill.addition else ():
-        steps[_FIELD_OF_ROLE[step.entry.role]].append(step)
-    fields = {}
-    for name, parts in steps.items():
-        value = sum((part.value for part in parts), ZERO)
-        fields[name] = _field([part.entry.amount for part in parts], value if name == "rounding" else abs(value))
+    steps = bill.addition.steps if bill.addition else ()
+    fields = step_fields(((entry.role, value, entry.amount) for entry, value in steps), PROVEN)
     if bill.addition and "tax_total" in fields:
         return fields | {"subtotal": _field([bill.addition.start.amount])}
     if bill.summary:
@@ -52,7 +43,7 @@ def _way_to_the_total(bill: Bill) -> dict[str, FieldValue]:
 def _sum_of_the_lines(bill: Bill) -> dict[str, FieldValue]:
     """Unless it is the total, or the subtotal to which tax is added."""
     goods, addition = bill.goods, bill.addition
-    taxed = addition and goods is addition.start and any(step.entry.role == "tax" for step in addition.steps)
+    taxed = addition and goods is addition.start and addition.is_taxed
     return {"lines_total": _field([goods.amount])} if goods and goods is not bill.total and not taxed else {}
 
 
@@ -63,8 +54,5 @@ def _payment(bill: Bill) -> dict[str, FieldValue]:
     return {"tendered": _field(tendered), "change": _field([bill.payment.change.amount])}
 
 
-def _field(amounts: list[Amount], value: Decimal | None = None) -> FieldValue:
-    field = amounts[0].field(stored(value or sum((abs(amount.value) for amount in amounts), ZERO)), PROVEN)
-    if len(amounts) > 1:
-        field.source = "derived"
-    return field
+def _field(amounts: list[Amount]) -> FieldValue:
+    return sum_field(sum((abs(amount.value) for amount in amounts), ZERO), amounts, PROVEN)

@@ -44,12 +44,9 @@ def read_date(document: Document, countries: set[str], currency: FieldValue | No
     if not field:
         return Dates({}, order, [])
     printed = [date.printed for date in dates if date.printed.value(order).isoformat() == field.value]
-    findings = []
-    if all(is_unsettled(date, order) for date in printed):
-        findings.append(
-            ambiguity("issue_date", field, sorted({day.isoformat() for day in printed[0].readings.values()}))
-        )
-    return Dates({"issue_date": field}, order, findings)
+    unsettled = all(is_unsettled(date, order) for date in printed)
+    days = sorted({day.isoformat() for day in printed[0].readings.values()})
+    return Dates({"issue_date": field}, order, [ambiguity("issue_date", field, days)] if unsettled else [])
 
 
 def _faded(document: Document) -> Iterator[Date]:

@@ -3,32 +3,18 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache, lru_cache
 from itertools import pairwise
-from typing import Literal
-
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
 
 from services.reading.page.document import Document
-from services.reading.page.labels import concepts
 from services.reading.page.layout import Line
 from services.reading.page.spans import Amount
-from services.reading.page.tokens import UNKNOWN, tokenise
+from services.reading.receipts.roles import TILL_WORDS, VAGUE, Role, Wording, meaning_of, wording_of
 from services.values.amounts import Printed
-from services.values.vocabulary import Concepts, vocabulary
+from services.values.vocabulary import Concepts
 
-Role = Literal["item", "subtotal", "discount", "charge", "tax", "tip", "rounding", "total", "paid", "change", "other"]
-
-FINAL, PLAIN, VAGUE, BARE = 1.0, 0.9, 0.55, 0.3
-"""How plainly a row calls its amount the total."""
 MENDED = 0.5
 """The certainty of an amount whose decimal mark did not print."""
-MIN_SMUDGED = 5
 
-_TILL_WORDS = concepts("total amount subtotal change tendered rounding including excluding discount")
-_NOT_MONEY_SPENT = concepts("capital phone tax_id company_id previous")
-_DIGIT_IN_A_WORD = re.compile(r"(?<=[A-Za-z]{2})[01](?![\d.,])|(?<=[A-Za-z])[01]+(?=[A-Za-z])")
 _LOST_MARK = re.compile(r"(?<![\d.,:/-])(?P<minus>-?)(?P<units>\d{1,5})(?: [.,]?|[-;]|[.,][-.,])(?P<cents>\d\d)\W?$")
 _NO_MARK = re.compile(r"(?<!\S)(?P<minus>-?)(?P<units>[1-9]\d{0,3})(?P<cents>\d\d)$")
 
@@ -45,31 +31,33 @@ class Entry:
     def value(self) -> Decimal:
         return abs(self.amount.value)
 
+    @property
+    def signed(self) -> Decimal:
+        """A till may print a discount with or without its minus."""
+        return -self.value if self.role == "discount" else self.amount.value
+
 
 def entries_of(document: Document) -> list[Entry]:
-    entries = []
-    for line in document.lines:
-        words, unknown = _label(line.text)
-        money = document.money_on(line)
-        mended = _mended(document, line, words) if not money else None
-        if len(money) > 1 and (own := _label(line.text.rpartition(money[-2].text)[2]))[0] & _TILL_WORDS:
-            words, unknown, money = *own, money[-1:]  # two labelled amounts share the row
-        if not (amount := mended or (money[-1] if money else None)):
-            continue
-        if (
-            not words - {"filler"}
-            and not unknown
-            and line.index
-            and not document.money_on(line.siblings[line.index - 1])
-        ):
-            words, unknown = _heading(line.siblings[line.index - 1])
-        role, as_total = _meaning(words, unknown)
-        if len(money) > 1 and role in ("total", "subtotal") and money[-2].value > amount.value:
-            role, as_total = "other", 0  # the foot of a tax summary
-        entries.append(Entry(amount, role, words, as_total, MENDED if mended else amount.certainty))
+    entries = [entry for line in document.lines if (entry := _entry_on(line, document))]
     _find_change(entries)
     _find_tendered(entries)
     return entries
+
+
+def _entry_on(line: Line, document: Document) -> Entry | None:
+    wording, money = wording_of(line.text), document.money_on(line)
+    amount = money[-1] if money else _mended(document, line, wording.words)
+    if not amount:
+        return None
+    before = money[-2] if len(money) > 1 else None
+    if before and (own := wording_of(line.text.rpartition(before.text)[2])).words & TILL_WORDS:
+        wording, before = own, None  # two labelled amounts share the row
+    if wording.words <= {"filler"} and not wording.unknown:
+        wording = _heading(line, document) or wording
+    role, as_total = meaning_of(wording)
+    if before and role in ("total", "subtotal") and before.value > amount.value:
+        role, as_total = "other", 0  # the foot of a tax summary
+    return Entry(amount, role, wording.words, as_total, amount.certainty if money else MENDED)
 
 
 def _find_change(entries: list[Entry]) -> None:
@@ -98,10 +86,13 @@ def _find_tendered(entries: list[Entry]) -> None:
                 above.as_total = min(above.as_total, VAGUE)
 
 
-def _heading(line: Line) -> tuple[Concepts, int]:
+def _heading(line: Line, document: Document) -> Wording | None:
     """A label that stands on the row above its amount."""
-    words, unknown = _label(line.text)
-    return (words, 0) if not unknown and not any(phrase.coded for phrase in line.phrases) else (UNKNOWN, 0)
+    above = line.siblings[line.index - 1]
+    if not line.index or any(phrase.coded for phrase in above.phrases):
+        return None
+    wording = wording_of(above.text)
+    return None if wording.unknown else wording
 
 
 def _mended(document: Document, line: Line, words: Concepts) -> Amount | None:
@@ -115,68 +106,3 @@ def _mended(document: Document, line: Line, words: Concepts) -> Amount | None:
     digits = f"{match['units']}.{match['cents']}"
     printed = Printed(*match.span(), digits, bool(match["minus"]))
     return Amount(phrase, *match.span(), printed, printed.value("."), True)
-
-
-@lru_cache(maxsize=1024)
-def _label(text: str) -> tuple[Concepts, int]:
-    """A row's concepts and its count of unknown words. Thermal print fades, so a till's own words may lack a letter."""
-    text = _DIGIT_IN_A_WORD.sub(lambda match: match[0].replace("0", "o").replace("1", "l"), text)
-    found, unknown = UNKNOWN, 0
-    for token in tokenise(text, ocr=True):
-        word = text[token.start : token.end].lower()
-        if token.kind == "word":
-            meaning = token.concepts or _smudged(word)
-            found |= meaning
-            unknown += not meaning and (len(word) > 2 or not word.isascii())
-    return found, unknown
-
-
-def _smudged(word: str) -> Concepts:
-    if len(word) < MIN_SMUDGED:
-        return UNKNOWN
-    match = process.extractOne(word, _till_terms(), scorer=Levenshtein.distance, score_cutoff=1 + (len(word) > 7))
-    return vocabulary().concepts[match[0]] if match else UNKNOWN
-
-
-@cache
-def _till_terms() -> list[str]:
-    return [
-        term for term, meaning in vocabulary().concepts.items() if meaning & _TILL_WORDS and len(term) >= MIN_SMUDGED
-    ]
-
-
-def _meaning(words: Concepts, unknown: int) -> tuple[Role, float]:
-    if words & _NOT_MONEY_SPENT or ("street" in words and "total" not in words):
-        return "other", 0
-    if "change" in words and unknown < 2:
-        return "change", 0
-    summed = bool(words & {"total", "amount", "due", "gross"})
-    if not (summed and words & {"including", "excluding"} and "total" in words):
-        adjustments: tuple[Role, ...] = ("rounding", "discount", "tip", "charge")
-        for role in adjustments:
-            if role in words and unknown < 2 + (role != "charge"):
-                return ("total", FINAL) if role == "rounding" and "total" in words else (role, 0)
-    if (
-        "tax" in words
-        and not words & {"excluding", "base", "subtotal"}
-        and not (summed and words & {"including", "gross"})
-    ):
-        return "tax", 0
-    if words & {"tendered", "card"} or (words & {"paid", "payment"} and "due" not in words):
-        return ("paid", VAGUE if "total" in words else BARE) if unknown < 3 else ("item", 0)
-    return _sum(words, unknown)
-
-
-def _sum(words: Concepts, unknown: int) -> tuple[Role, float]:
-    doubt = 0.85 ** max(0, unknown - 1)
-    if words & {"excluding", "base"}:
-        return "subtotal", 0
-    if "subtotal" in words or (words & {"total", "quantity"} and words & {"quantity", "item"} and "tax" not in words):
-        return "subtotal", VAGUE * doubt if "subtotal" in words or "total" in words else BARE
-    if "due" in words or ("total" in words and words & {"grand", "including", "net"}):
-        return "total", FINAL * doubt
-    if "total" in words:
-        return "total", PLAIN * doubt
-    if not unknown and words & {"amount", "net", "gross", "balance"}:
-        return "total", PLAIN if "amount" in words and words & {"including", "net"} else VAGUE
-    return ("item", 0) if unknown or words - {"filler"} else ("item", BARE)

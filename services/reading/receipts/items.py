@@ -1,16 +1,15 @@
 """What was bought, from the rows whose amounts make the receipt's sum."""
 
 import re
-from decimal import Decimal
 from itertools import permutations
 
 from services.domain.analysis import LineItem
+from services.reading.items.writing import line_item
 from services.reading.page.document import Document
 from services.reading.page.layout import Line
-from services.reading.page.spans import evidence_of
+from services.reading.page.spans import Amount
 from services.reading.receipts.entries import Entry
-from services.reading.totals.tax_rows import CENT
-from services.values.amounts import stored
+from services.values.amounts import CENT
 from services.values.text import CJK
 
 MOST_NUMBERS = 5
@@ -29,29 +28,30 @@ def items_of(document: Document, purchases: list[Entry]) -> list[LineItem]:
 def _item(document: Document, entry: Entry, direction: int) -> LineItem:
     line, amount = entry.amount.line, entry.amount
     numbers = [each for each in document.amounts.get(line, []) if each is not amount and not each.printed.percent]
-    pairs = permutations(numbers[-MOST_NUMBERS:], 2)
-    factors = next(
-        ((count, price) for count, price in pairs if price.money and _makes(count.value * price.value, entry)), ()
-    )
-    texts = {phrase: phrase.text for phrase in line.phrases[: amount.phrase.index + 1]}
-    texts[amount.phrase] = amount.phrase.text[: amount.start]
-    for number in (*factors, *(each for each in numbers if each.money)):
-        if text := texts.get(number.phrase):
-            texts[number.phrase] = text[: number.start] + " " * (number.end - number.start) + text[number.end :]
-    description = _LOOSE_ENDS.sub("", " ".join(" ".join(texts.values()).split()))
+    factors = _factors(entry, numbers[-MOST_NUMBERS:])
+    description = _words_before(amount, [*factors, *(each for each in numbers if each.money)])
     if not _A_WORD.search(description) and (row := _name_row(document, line, direction)):
         description = row.text
-    return LineItem(
-        description=description,
-        quantity=stored(factors[0].value) if factors else None,
-        unit_price=stored(factors[1].value) if factors else None,
-        amount=stored(-entry.value if entry.role == "discount" else amount.value),
-        evidence=evidence_of(line.text, [word for phrase in line.phrases for word in phrase.words], line),
-    )
+    count, price = (each.value for each in factors) if factors else (None, None)
+    return line_item(line, description, count, price, entry.signed)
 
 
-def _makes(product: Decimal, entry: Entry) -> bool:
-    return abs(product - entry.value) < CENT
+def _factors(entry: Entry, numbers: list[Amount]) -> tuple[Amount, ...]:
+    """The count and the price, which tills print in either order."""
+    for count, price in permutations(numbers, 2):
+        if price.money and abs(count.value * price.value - entry.value) < CENT:
+            return count, price
+    return ()
+
+
+def _words_before(amount: Amount, numbers: list[Amount]) -> str:
+    """The row up to its amount, without these numbers."""
+    texts = {phrase: phrase.text for phrase in amount.line.phrases[: amount.phrase.index]}
+    texts[amount.phrase] = amount.phrase.text[: amount.start]
+    for number in numbers:
+        if text := texts.get(number.phrase):
+            texts[number.phrase] = text[: number.start] + " " * (number.end - number.start) + text[number.end :]
+    return _LOOSE_ENDS.sub("", " ".join(" ".join(texts.values()).split()))
 
 
 def _name_row(document: Document, line: Line, direction: int) -> Line | None:

@@ -2,6 +2,7 @@
 
 import re
 from statistics import median
+from typing import NamedTuple
 
 from services.domain.analysis import PAYABLE_TYPES, Analysis
 from services.reading.classification import LIKELY, MIN_TITLE, SURE, TYPE_OF_CONCEPT, UNSURE, Title, titles_of
@@ -14,9 +15,19 @@ CLOCK = re.compile(r"(?<![\d:])(?:[01]?\d|2[0-3]) ?[:時] ?[0-5]\d(?!\d)|(?<=\d{
 ROLL_WIDTH = 66  # characters; a sheet of paper takes 80 or more
 NARROW_ROLL = 48
 WIDEST = 76
+WELL_READ = 0.8
 TALLEST_SHEET = 1.65  # height over width
 _MEANS_OF_PAYMENT = concepts("tendered change card")
 _WIDE_CHARACTER = re.compile(f"[{CJK}]")
+
+
+class _Signs(NamedTuple):
+    """Of a till."""
+
+    number: int
+    settled: bool
+    """It shows a means of payment with its amount."""
+    timed: bool
 
 
 def receipt_confidence(document: Document, general: Analysis) -> float | None:
@@ -25,28 +36,36 @@ def receipt_confidence(document: Document, general: Analysis) -> float | None:
         return None
     if document.lines[0].page.kind == "sheet" or (width := _width(document)) > WIDEST:
         return None
-    found = document.concepts
-    settled = _shows_payment(document, _MEANS_OF_PAYMENT)
-    timed = any(CLOCK.search(phrase.text) for phrase in document.phrases if phrase.coded)
     titles = [title for title in titles_of(document) if title.score >= MIN_TITLE]
-    named = any(title.concept == "receipt" for title in titles)
-    on_a_roll = width <= NARROW_ROLL and document.lines[0].page.kind == "scan"
-    paid = settled or (on_a_roll and _shows_payment(document, concepts("paid")))
-    signs = paid + timed + named + ("till" in found) + ({"tendered", "change"} <= found)
-    on_account = any(_is_sure(general, name) for name in ("due_date", "iban")) or (
-        "buyer" in found and _is_sure(general, "buyer_name") and not timed and "change" not in found
-    )
-    wide = width > ROLL_WIDTH
-    if signs < 1 + wide + (not settled and (wide or on_account)) + (on_account and not timed):
+    signs = _signs_in(document, titles, width)
+    if signs.number < _signs_needed(signs, document, general, width):
         return None
     kinds = {_kind_of(title) for title in titles if title.score >= 1}
-    if signs == timed and "invoice" in kinds and _is_office_paper(document, general):
+    if signs.timed and signs.number == 1 and "invoice" in kinds and _is_office_paper(document, general):
         return None  # programs that make invoices print the time too
-    if "credit_note" in kinds or (kinds and kinds.isdisjoint(PAYABLE_TYPES) and not settled):
+    if "credit_note" in kinds or (kinds and kinds.isdisjoint(PAYABLE_TYPES) and not signs.settled):
         return None
     if _is_reversed(document) or not kinds <= set(PAYABLE_TYPES) | {"purchase_order", "other"}:
         return UNSURE
-    return SURE if signs > 1 else LIKELY if titles or settled else UNSURE
+    return SURE if signs.number > 1 else LIKELY if titles or signs.settled else UNSURE
+
+
+def _signs_in(document: Document, titles: list[Title], width: float) -> _Signs:
+    settled = _shows_payment(document, _MEANS_OF_PAYMENT)
+    timed = any(CLOCK.search(phrase.text) for phrase in document.phrases if phrase.coded)
+    on_a_roll = width <= NARROW_ROLL and document.lines[0].page.kind == "scan"
+    paid = settled or (on_a_roll and _shows_payment(document, concepts("paid")))
+    named = any(title.concept == "receipt" for title in titles)
+    in_cash = {"tendered", "change"} <= document.concepts
+    return _Signs(sum((paid, timed, named, in_cash, "till" in document.concepts)), settled, timed)
+
+
+def _signs_needed(signs: _Signs, document: Document, general: Analysis, width: float) -> int:
+    """One, and one more for each way in which it is like an invoice."""
+    found, wide = document.concepts, width > ROLL_WIDTH
+    addressed = "buyer" in found and _is_sure(general, "buyer_name") and not signs.timed and "change" not in found
+    on_account = addressed or _is_sure(general, "due_date") or _is_sure(general, "iban")
+    return 1 + sum((wide, (wide or on_account) and not signs.settled, on_account and not signs.timed))
 
 
 def _is_office_paper(document: Document, general: Analysis) -> bool:
@@ -55,7 +74,7 @@ def _is_office_paper(document: Document, general: Analysis) -> bool:
 
 
 def _is_sure(general: Analysis, name: str) -> bool:
-    return name in general.fields and general.fields[name].confidence >= 0.8
+    return name in general.fields and general.fields[name].confidence >= WELL_READ
 
 
 def _kind_of(title: Title) -> str:

@@ -5,16 +5,17 @@ from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
 
-from services.reading.receipts.entries import Entry, Role
+from services.reading.receipts.entries import Entry
+from services.reading.totals.arithmetic import count_making
+from services.reading.totals.ledger import SIGNS
 from services.reading.totals.tax_rows import TaxRow
+from services.values.amounts import ZERO
 
-ZERO = Decimal(0)
 MOST_STEPS = 6
 REACH = 12  # rows between a subtotal and its total
 
-_SIGNS: dict[Role, tuple[int, ...]] = {
-    "discount": (0, -1), "charge": (0, 1), "tax": (0, 1), "tip": (0, 1), "rounding": (0, 1, -1),
-}  # fmt: skip
+_SIGNS: dict[str, tuple[int, ...]] = {role: (0, *signs) for role, signs in (*SIGNS.items(), ("tax", (1,)))}
+"""A row may also count for nothing, as a tax that the prices include does."""
 
 
 class Step(NamedTuple):
@@ -25,6 +26,10 @@ class Step(NamedTuple):
 class Addition(NamedTuple):
     start: Entry
     steps: tuple[Step, ...]
+
+    @property
+    def is_taxed(self) -> bool:
+        return any(step.entry.role == "tax" for step in self.steps)
 
 
 class Payment(NamedTuple):
@@ -84,12 +89,5 @@ def summary_of(total: Decimal, rows: list[TaxRow], slack: set[Decimal]) -> list[
 def purchases_making(value: Decimal, entries: list[Entry]) -> list[Entry]:
     """The rows above the first sum, counted upwards until they make the value."""
     end = next((i for i, entry in enumerate(entries) if entry.role in ("subtotal", "total")), len(entries))
-    rows: list[Entry] = []
-    running = ZERO
-    for entry in reversed(entries[:end]):
-        if entry.role in ("item", "discount", "charge"):
-            rows.append(entry)
-            running += -entry.value if entry.role == "discount" else entry.amount.value
-            if running == value:
-                return rows[::-1]
-    return []
+    rows = [entry for entry in reversed(entries[:end]) if entry.role in ("item", "discount", "charge")]
+    return rows[: count_making(value, (row.signed for row in rows))][::-1]

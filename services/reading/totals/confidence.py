@@ -4,9 +4,12 @@ from services.reading.page.candidates import HIGHEST, joint_certainty
 from services.reading.page.document import Document
 from services.reading.page.layout import Line
 from services.reading.totals.figures import Figure
-from services.reading.totals.proofs import ADDS_UP, RESTATED, TAX_INCLUDED, WELL_NAMED, ZERO
-from services.reading.totals.solver import NAMES_THE_DOCUMENT, Solution
-from services.reading.totals.surroundings import arrears, column_above, in_another_currency, is_set_as_a_figure
+from services.reading.totals.ledger import WELL_NAMED
+from services.reading.totals.proofs import ADDS_UP, RESTATED, TAX_INCLUDED
+from services.reading.totals.rivals import NAMES_THE_DOCUMENT
+from services.reading.totals.solver import Solution
+from services.reading.totals.surroundings import arrears, in_another_currency, is_set_as_a_figure, sums_up_a_column
+from services.values.amounts import ZERO
 
 LOWEST = 0.05
 SUSPECT = 0.7
@@ -23,7 +26,8 @@ def confidence_in(solution: Solution, document: Document) -> float:
     beyond_doubt = total.roles["total"] > NAMES_THE_DOCUMENT and solution.proof.strength == ADDS_UP
     if not (beyond_doubt or (due and due.value > total.value)) and _larger_amount_follows(total, document):
         confidence -= LARGER_AMOUNT_COST
-    if not total.value or _is_a_part(solution) or _is_short_of_the_lines(solution) or _is_a_balance(solution, document):
+    is_partial = _lacks_some_tax(solution) or _is_added_to(solution) or _is_short_of_the_lines(solution)
+    if not total.value or is_partial or _is_a_balance(solution, document):
         confidence = min(confidence, SUSPECT)
     return max(LOWEST, confidence - RIVAL_COST * solution.doubt)
 
@@ -33,22 +37,26 @@ def _support(solution: Solution, document: Document) -> float:
     weight = total.roles["total"]
     if strength >= TAX_INCLUDED:
         return 0.72 + 0.27 * weight + 0.1 * (strength > TAX_INCLUDED)
-    if strength >= RESTATED or (weight > 0.5 and len(column_above(total.amount, total.amount.value, document)) > 1):
+    if strength >= RESTATED or (weight > 0.5 and sums_up_a_column(total.amount, document)):
         # With no tax to add, a net total that nothing follows is the total.
         final = "net" in total.roles and not ledger.taxed and total is ledger.figures[-1]
         return 0.63 + 0.35 * max(weight, 0.6 * final)
     mentions = [each.amount for each in ledger.figures if each.value == total.value]
-    by_its_label = min(0.95 * weight + 0.05 * (len(mentions) > 1), joint_certainty(list(mentions)))
+    by_its_label = min(0.95 * weight + 0.05 * (len(mentions) > 1), joint_certainty([*mentions]))
     return by_its_label - LARGER_AMOUNT_COST * bool(ledger.lines.amounts or ledger.taxed)
 
 
-def _is_a_part(solution: Solution) -> bool:
-    """The gross amount for one rate of several, or a sum to which the next figure still adds something."""
-    total, rows, figures = solution.total, solution.tax_rows, solution.ledger.figures
-    if len(rows) > 1 and any(row.gross is total.amount and row.rate for row in rows):
+def _lacks_some_tax(solution: Solution) -> bool:
+    """The gross amount for one rate of several, or a sum beside that of the tax column, which it may not include."""
+    rows, ledger = solution.tax_rows, solution.ledger
+    if len(rows) > 1 and any(row.gross is solution.total.amount and row.rate for row in rows):
         return True
-    if not solution.proof.tax and any(each.value in solution.ledger.lines.taxes for each in figures):
-        return True  # the column of tax is summed up, but nothing shows that the total includes it
+    return not solution.proof.tax and any(each.value in ledger.lines.taxes for each in ledger.figures)
+
+
+def _is_added_to(solution: Solution) -> bool:
+    """Whether the figure after the total's last mention is a rounding, a charge or a tax that it leaves out."""
+    total, figures = solution.total, solution.ledger.figures
     last = max(index for index, each in enumerate(figures) if each.value == total.value and "total" in each.roles)
     following = next((each for each in figures[last + 1 :] if each.value), None)
     if following and "rounding" in following.roles and not solution.due:
@@ -58,9 +66,9 @@ def _is_a_part(solution: Solution) -> bool:
     adds = max(following.roles.get("charge", 0), following.roles.get("tax", 0))
     if following.label.concepts & {"including", "contained"} or in_another_currency(following.amount, total.amount):
         return False
-    if following.amount.line is figures[last].amount.line:
+    if following.line is figures[last].line:
         return adds > 0
-    return adds > WELL_NAMED and following.label.meaningful and following.amount.line.page is total.amount.line.page
+    return adds > WELL_NAMED and following.label.meaningful and following.line.page is total.line.page
 
 
 def _is_short_of_the_lines(solution: Solution) -> bool:
@@ -78,7 +86,7 @@ def _is_a_balance(solution: Solution, document: Document) -> bool:
     if not all("due" in each.roles for each in same if each is total or each.roles["total"] > A_MENTION):
         return False
     proven = solution.proof.strength >= TAX_INCLUDED
-    line = total.amount.line
+    line = total.line
     before = [each for each in line.siblings[max(0, line.index - 2) : line.index] if _has_a_sum(each, document)]
     if document.concepts & _OLD and (owed := arrears(document)) and ZERO not in owed:
         return not proven or any(each.concepts & _OLD for each in before)
@@ -103,7 +111,7 @@ def _follows_a_deduction(solution: Solution, document: Document) -> bool:
 
 def _larger_amount_follows(total: Figure, document: Document) -> bool:
     """It may be the real total, under a label that we do not know."""
-    line = total.amount.line
+    line = total.line
     return any(
         abs(amount.value) > total.value and is_set_as_a_figure(amount)
         for later in line.siblings[line.index + 1 :]

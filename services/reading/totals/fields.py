@@ -1,27 +1,22 @@
 """A solution written out as fields. Figures that do not add up are kept as printed, for the checks to name."""
 
-from decimal import Decimal
 from itertools import pairwise
 
 from services.domain.analysis import FieldValue, TaxLine
 from services.reading.page.candidates import Candidate, alternatives
 from services.reading.page.document import Document
 from services.reading.totals.confidence import confidence_in
-from services.reading.totals.proofs import RESTATED, WELL_NAMED, ZERO, Proof, Sum
+from services.reading.totals.ledger import PLAINLY_NAMED, WELL_NAMED, Sum
+from services.reading.totals.proofs import RESTATED, Proof
 from services.reading.totals.solver import Solution
-from services.values.amounts import stored
+from services.reading.totals.surroundings import last_amounts
+from services.reading.totals.writing import derived, step_fields, sum_field
+from services.values.amounts import ZERO, stored
 
 PROVEN = 0.97
 AS_LABELLED = 0.85
 DOUBTFUL = 0.6
 JUST_AN_AMOUNT = 0.4
-_FIELD_OF_STEP = {
-    "charge": "charges",
-    "discount": "discount",
-    "withheld": "withheld",
-    "tip": "tip",
-    "rounding": "rounding",
-}
 
 
 def fields_of(solution: Solution, document: Document) -> dict[str, FieldValue]:
@@ -70,33 +65,34 @@ def _nothing_is_paid(solution: Solution, document: Document) -> bool:
 
 def _is_split_further(solution: Solution, document: Document) -> bool:
     """Two amounts under the total that add up to it are a payment and the rest, whatever they are called."""
-    line, tax = solution.total.amount.line, solution.proof.tax
-    below = (amounts[-1] for each in line.siblings[line.index + 1 :] if (amounts := document.money_on(each)))
+    line, tax = solution.total.line, solution.proof.tax
+    below = last_amounts(line.siblings[line.index + 1 :], document)
     values = (abs(amount.value) for amount in below if amount.value)
     return any(sum(pair) == solution.total.value and not (tax and tax.value in pair) for pair in pairwise(values))
 
 
 def _proven(proof: Proof, solution: Solution) -> dict[str, FieldValue]:
-    fields = {}
-    if proof.strength == RESTATED and _another_net_is_named(proof, solution):
+    if _is_no_subtotal(proof) or (proof.strength == RESTATED and _another_net_is_named(proof, solution)):
         return {}
+    fields = {}
     if proof.net and proof.net.figures:
         # Where a rate is printed but no tax was found, the subtotal may well include the tax.
         untaxed = proof.tax or not solution.ledger.tax_rates or any("net" in each.roles for each in proof.net.figures)
-        vague = proof.net.weight < (WELL_NAMED if proof.steps else 0 if proof.tax else JUST_AN_AMOUNT)
-        if (proof.strength == RESTATED and vague) or (proof.net.figures[0].is_a_base_price and not proof.tax):
-            return {}  # one item among others, or the total once more
         fields["subtotal"] = _field(proof.net, PROVEN if untaxed else DOUBTFUL)
     elif proof.net and proof.tax and all(step.role == "rounding" for step in proof.steps):
         fields["subtotal"] = derived(proof.net.value, PROVEN)
     if proof.tax:
         fields["tax_total"] = _field(proof.tax, PROVEN)
-    for role, name in _FIELD_OF_STEP.items():
-        if steps := [step for step in proof.steps if step.role == role]:
-            value = sum((step.value for step in steps), ZERO)
-            part = Sum(value if role == "rounding" else abs(value), tuple(step.figure for step in steps), 1.0)
-            fields[name] = _field(part, PROVEN)
-    return fields
+    return fields | step_fields(((role, value, figure.amount) for role, value, figure in proof.steps), PROVEN)
+
+
+def _is_no_subtotal(proof: Proof) -> bool:
+    """Whether the figure that the proof starts from is rather one item among others, or the total once more."""
+    if not proof.net or not proof.net.figures:
+        return False
+    least = WELL_NAMED if proof.steps else 0 if proof.tax else JUST_AN_AMOUNT
+    vague = proof.strength == RESTATED and proof.net.weight < least
+    return vague or (proof.net.figures[0].is_a_base_price and not proof.tax)
 
 
 def _another_net_is_named(proof: Proof, solution: Solution) -> bool:
@@ -110,9 +106,7 @@ def _as_printed(solution: Solution) -> dict[str, FieldValue]:
     ledger, total = solution.ledger, solution.total
     fields = {}
     for name, sums in (("subtotal", ledger.nets), ("tax_total", ledger.taxes)):
-        single = [
-            each for each in sums if len(each.figures) == 1 and each.figures[0] is not total and each.weight > 0.7
-        ]
+        single = [each for each in sums if each.printed not in (None, total) and each.weight > PLAINLY_NAMED]
         if best := max(single, key=lambda each: each.weight, default=None):
             alone = len({each.value for each in single}) == 1
             fields[name] = _field(best, min(AS_LABELLED if alone else DOUBTFUL, best.figures[0].amount.certainty))
@@ -120,13 +114,4 @@ def _as_printed(solution: Solution) -> dict[str, FieldValue]:
 
 
 def _field(part: Sum, confidence: float) -> FieldValue:
-    if not part.figures:
-        return derived(part.value, confidence)
-    field = part.figures[0].amount.field(stored(part.value), confidence)
-    if len(part.figures) > 1:
-        field.source = "derived"
-    return field
-
-
-def derived(value: Decimal, confidence: float) -> FieldValue:
-    return FieldValue(value=stored(value), confidence=confidence, source="derived")
+    return sum_field(part.value, [figure.amount for figure in part.figures], confidence)

@@ -6,17 +6,20 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from services.reading.page.document import Document
-from services.reading.page.labels import NEUTRAL, Label, label_before, label_below
-from services.reading.page.layout import Phrase
+from services.reading.page.labels import NEUTRAL, Label, label_below
+from services.reading.page.layout import Line
 from services.reading.page.spans import Amount
+from services.reading.totals.arithmetic import HIGHEST_RATE
+from services.reading.totals.groups import NO_LABEL, completed, groups_of
 from services.reading.totals.roles import Roles, roles_of
-from services.reading.totals.tax_rows import HIGHEST_RATE, TaxRow, column_heading, tax_row
+from services.reading.totals.tax_rows import TaxRow, column_heading, tax_row
 
 MAX_ROW_AMOUNTS = 6
 UNNAMED = 0.2
-AFTERWARDS = 0.9
+"""The weight of a role that no known word suggests."""
 NOT_WRITTEN_AS_MONEY = 0.6
-_NO_LABEL = Label(frozenset(), 0)
+NOT_THE_LAST = 0.6
+"""The weight of a label for an amount that others follow."""
 _EXCHANGE_RATE = re.compile(r"(?<![\d.,])(?:1(?:[.,]0+)? ?(?:[A-Z]{3}|[€$£])|(?:[A-Z]{3} |[€$£])1(?:[.,]0+)?) ?=")
 
 
@@ -24,12 +27,16 @@ _EXCHANGE_RATE = re.compile(r"(?<![\d.,])(?:1(?:[.,]0+)? ?(?:[A-Z]{3}|[€$£])|
 class Figure:
     amount: Amount
     roles: Roles
-    label: Label = _NO_LABEL
+    label: Label = NO_LABEL
     rate: Decimal | None = None
 
     @property
     def value(self) -> Decimal:
         return abs(self.amount.value)
+
+    @property
+    def line(self) -> Line:
+        return self.amount.line
 
     @property
     def is_a_base_price(self) -> bool:
@@ -41,41 +48,18 @@ def figures_of(document: Document) -> tuple[list[Figure], list[TaxRow]]:
     figures: list[Figure] = []
     rows: list[TaxRow] = []
     for amounts in document.amounts.values():
-        for label, group in _groups([amount for amount in amounts if not _is_converted(amount)]):
+        for label, group in groups_of([amount for amount in amounts if not _is_converted(amount)]):
             money = [amount for amount in group if amount.money] or _bare_number(group)
-            rates = _rates(group, money)
-            row = tax_row(money[-MAX_ROW_AMOUNTS:], rates, label) if len(money) > 1 else None
-            if row:
-                figures += _figures_in(row, label)
-                figures += _beside(row, money, label)
-                rows += [row] if not label.concepts & {"total", "subtotal"} or row.rate is not None else []
-            else:
-                money = _without_counts(money)
-                percent = next((amount.value for amount in group if amount.printed.percent), None)
-                found = (_figure(amount, label, amount is money[-1], len(money), percent) for amount in money)
-                figures += [figure for figure in found if figure.roles]
+            if len(money) > 1 and (row := tax_row(money[-MAX_ROW_AMOUNTS:], _rates(group), label)):
+                figures += [*_figures_in(row, label), *_beside(row, money, label)]
+                if row.rate is not None or label.concepts.isdisjoint({"total", "subtotal"}):
+                    rows.append(row)
+                continue
+            money = _without_counts(money)
+            percent = next((amount.value for amount in group if amount.printed.percent), None)
+            found = (_figure(amount, label, money, percent) for amount in money)
+            figures += [figure for figure in found if figure.roles]
     return figures, rows
-
-
-def _groups(amounts: list[Amount]) -> Iterator[tuple[Label, list[Amount]]]:
-    """Cut a line's numbers into runs, each with the words before it: two blocks may stand side by side."""
-    label, group = _NO_LABEL, list[Amount]()
-    previous: Amount | None = None
-    for amount in amounts:
-        words = _words_between(previous, amount)
-        if any(each.money for each in group) and (words.unknown or words.concepts - NEUTRAL):
-            yield label, group
-            label, group = words, []
-        elif words.concepts or words.unknown:
-            goes_on = previous and (
-                previous.printed.percent or previous.phrase is amount.phrase or not words.meaningful
-            )
-            goes_on = goes_on and (words.opens_phrase is False or not _starts_a_block(previous, amount, words))
-            label = label.joined(words).weighted(1.0) if goes_on or not words.concepts else words
-        group.append(amount)
-        previous = amount
-    if group:
-        yield label, group
 
 
 def _is_converted(amount: Amount) -> bool:
@@ -84,41 +68,9 @@ def _is_converted(amount: Amount) -> bool:
     return bool(rate and rate.start() < amount.end)
 
 
-def _starts_a_block(previous: Amount | None, amount: Amount, words: Label) -> bool:
-    return bool(previous and amount.phrase.index - previous.phrase.index > 1 and words.concepts & {"total", "due"})
-
-
-def _words_between(previous: Amount | None, amount: Amount) -> Label:
-    """The nearest words before an amount, back to the number before it."""
-    phrase: Phrase | None = amount.phrase
-    position: int | None = amount.start
-    found = _NO_LABEL
-    while phrase:
-        last = previous is not None and phrase is previous.phrase
-        label = label_before(phrase, position, previous.end if previous and last else 0, prose=True)
-        if previous and last and phrase is not amount.phrase and _is_a_quantity_with_its_unit(previous):
-            break
-        found = label.joined(found).weighted(1.0) if found.concepts or found.unknown else label
-        if last or found.unknown > 1 or (found.meaningful and not _qualifies(phrase.left(), found)):
-            break
-        phrase, position = phrase.left(), None
-    return found
-
-
-def _qualifies(label: Phrase | None, found: Label) -> bool:
-    """`net` or `gross` may stand in a column of its own, between the label and its amount."""
-    if not label or found.unknown or found.concepts not in ({"net"}, {"gross"}):
-        return False
-    return not label.coded and not label.unknown and bool(label.concepts & {"total", "amount"})
-
-
-def _is_a_quantity_with_its_unit(amount: Amount) -> bool:
-    return not amount.start and len(amount.phrase.tokens) == 2 and not amount.printed.percent
-
-
 def _bare_number(group: list[Amount]) -> list[Amount]:
     last = group[-1]
-    return [last] if not last.printed.percent and last.end - last.start == len(last.phrase.text) else []
+    return [last] if not last.printed.percent and last.text == last.phrase.text else []
 
 
 def _without_counts(money: list[Amount]) -> list[Amount]:
@@ -128,18 +80,9 @@ def _without_counts(money: list[Amount]) -> list[Amount]:
     return money
 
 
-def _rates(group: list[Amount], money: list[Amount]) -> list[Amount]:
+def _rates(group: list[Amount]) -> list[Amount]:
     marked = [amount for amount in group if amount.printed.percent]
     return marked or [amount for amount in group if 0 < amount.value <= HIGHEST_RATE and len(group) > 2]
-
-
-def _beside(row: TaxRow, money: list[Amount], label: Label) -> Iterator[Figure]:
-    """One row of boxes may hold the tax and its base, and also freight, withholding and the total."""
-    for amount in money:
-        if amount not in row and amount.value != row.rate and not label.meaningful:
-            heading = column_heading(amount.phrase)
-            if heading and (roles := roles_of(heading)) and roles.keys().isdisjoint({"net", "tax"}):
-                yield Figure(amount, roles, heading)
 
 
 def _figures_in(row: TaxRow, label: Label) -> Iterator[Figure]:
@@ -151,32 +94,37 @@ def _figures_in(row: TaxRow, label: Label) -> Iterator[Figure]:
         yield Figure(row.gross, {"total": 0.9 if "total" in label.concepts else 0.45}, label, row.rate)
 
 
-def _figure(amount: Amount, label: Label, last: bool, count: int, rate: Decimal | None) -> Figure:
-    if label.concepts - {"filler"} == {"including"}:  # `includes £7.42 VAT`
-        label = label.joined(label_before(amount.phrase, floor=amount.end))
-    elif label is _NO_LABEL and amount.printed.mark and not amount.phrase.unknown:  # `£7.42 to pay`
-        label = label_before(amount.phrase, floor=amount.end, prose=True).weighted(AFTERWARDS)
-    if label.concepts and not label.unknown and all(name.startswith("month:") for name in label.concepts - NEUTRAL):
-        label = label._replace(concepts=label.concepts & NEUTRAL)  # a date in the box before it
-    roles = roles_of(label if last else label.weighted(0.6))
-    if (count > 1 or not (roles or label.meaningful or label.unknown)) and (heading := column_heading(amount.phrase)):
-        if "total" in label.concepts and label.concepts - NEUTRAL == {"total"}:
-            heading = heading.joined(label)
-        if (count == 1 or "total" in label.concepts or not roles) and (under := roles_of(heading)):
-            label, roles = heading, under
-    if not roles and label is _NO_LABEL and count > 2 and (caption := label_below(amount.phrase)):
+def _beside(row: TaxRow, money: list[Amount], label: Label) -> Iterator[Figure]:
+    """One row of boxes may hold the tax and its base, and also freight, withholding and the total."""
+    for amount in money:
+        if amount not in row and amount.value != row.rate and not label.meaningful:
+            heading = column_heading(amount.phrase)
+            if heading and (roles := roles_of(heading)) and roles.keys().isdisjoint({"net", "tax"}):
+                yield Figure(amount, roles, heading)
+
+
+def _figure(amount: Amount, label: Label, money: list[Amount], rate: Decimal | None) -> Figure:
+    """`money` is all the amounts that follow the label."""
+    label, last = completed(label, amount), amount is money[-1]
+    roles = roles_of(label if last else label.weighted(NOT_THE_LAST))
+    if heading := _better_heading(amount, label, roles, len(money)):
+        label, roles = heading, roles_of(heading)
+    if not roles and label is NO_LABEL and len(money) > 2 and (caption := label_below(amount.phrase)):
         label, roles = caption, roles_of(caption)
     if not roles and last and label.unknown and amount.money and amount.end == len(amount.phrase.text):
         roles = _unnamed(amount, label, rate)
-    if amount.value < 0 and roles.get("charge", 0) > UNNAMED:
-        roles = {"discount": roles["charge"], **roles}
-    if amount.value < 0 and {"paid", "balance"} <= label.concepts:  # `Applied balance`
-        roles = {"paid": label.weight}
-    if "early" in amount.phrase.concepts:
-        roles = {role: weight for role, weight in roles.items() if role not in ("total", "due")}
-    if not amount.money:
-        roles = {role: weight * NOT_WRITTEN_AS_MONEY for role, weight in roles.items()}
-    return Figure(amount, roles, label, rate)
+    return Figure(amount, _as_printed(roles, amount, label), label, rate)
+
+
+def _better_heading(amount: Amount, label: Label, roles: Roles, count: int) -> Label | None:
+    """The column's heading names an amount with no words beside it, or one of several in a row of totals."""
+    if count == 1 and (roles or label.meaningful or label.unknown):
+        return None
+    if (roles and "total" not in label.concepts) or not (heading := column_heading(amount.phrase)):
+        return None
+    if label.concepts - NEUTRAL == {"total"}:
+        heading = heading.joined(label)
+    return heading if roles_of(heading) else None
 
 
 def _unnamed(amount: Amount, label: Label, rate: Decimal | None) -> Roles:
@@ -186,3 +134,14 @@ def _unnamed(amount: Amount, label: Label, rate: Decimal | None) -> Roles:
     if amount.value < 0:
         return {"discount": UNNAMED}
     return {"tax": UNNAMED, "charge": UNNAMED} if rate else {"charge": UNNAMED}
+
+
+def _as_printed(roles: Roles, amount: Amount, label: Label) -> Roles:
+    """The roles that are left by the amount's sign, its form and the rest of its phrase."""
+    if amount.value < 0 and roles.get("charge", 0) > UNNAMED:
+        roles = {"discount": roles["charge"], **roles}
+    if amount.value < 0 and {"paid", "balance"} <= label.concepts:  # `Applied balance`
+        roles = {"paid": label.weight}
+    if "early" in amount.phrase.concepts:
+        roles = {role: weight for role, weight in roles.items() if role not in ("total", "due")}
+    return roles if amount.money else {role: weight * NOT_WRITTEN_AS_MONEY for role, weight in roles.items()}

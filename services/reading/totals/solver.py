@@ -6,17 +6,15 @@ from decimal import Decimal
 from services.reading.page.document import Document
 from services.reading.page.layout import Line
 from services.reading.totals.figures import Figure, figures_of
-from services.reading.totals.proofs import ADDS_UP, RESTATED, TAX_INCLUDED, WELL_NAMED, ZERO, Ledger, LineSums, Proof
-from services.reading.totals.surroundings import arrears, column_above, in_another_currency, is_in_a_sentence
+from services.reading.totals.ledger import WELL_NAMED, Ledger, LineSums
+from services.reading.totals.proofs import TAX_INCLUDED, Proof, prove
+from services.reading.totals.rivals import Rival, rivals_of
+from services.reading.totals.surroundings import arrears, column_above
 from services.reading.totals.tax_rows import TaxRow
 from services.reading.totals.unnamed import name_the_subtotal, unnamed_total
 
 AMOUNT_PAID = 0.85
 CLEARLY_NAMED = 0.8
-NAMES_THE_DOCUMENT = 0.91
-"""Above this weight, a label says as much as `Invoice total`."""
-SECTION_TOTAL = 0.25
-"""What is left of the weight of a smaller total that sums up only a part."""
 
 
 @dataclass
@@ -25,14 +23,14 @@ class Solution:
     proof: Proof
     due: Figure | None
     prepaid: Decimal | None
-    rivals: list[tuple[Figure, float]]
+    rivals: list[Rival]
     """Other would-be totals that this one does not account for, the strongest first."""
     ledger: Ledger
     tax_rows: list[TaxRow]
 
     @property
     def doubt(self) -> float:
-        return self.rivals[0][1] if self.rivals else 0.0
+        return self.rivals[0].threat if self.rivals else 0.0
 
     @property
     def merit(self) -> float:
@@ -65,7 +63,7 @@ def solve(document: Document, lines: LineSums, *, paid: bool = False) -> Solutio
             best = second
     if best and best.rivals:
         items = _listed_above(best, document)
-        best.rivals = [(rival, weight) for rival, weight in best.rivals if rival.amount.line not in items]
+        best.rivals = [rival for rival in best.rivals if rival.figure.line not in items]
     return best
 
 
@@ -77,9 +75,10 @@ def _listed_above(solution: Solution, document: Document) -> set[Line]:
 
 
 def _best(ledger: Ledger, rows: list[TaxRow], printed: set[Decimal]) -> Solution | None:
-    totals = ledger.having("total")
-    best_labelled = {total.value: total for total in sorted(totals, key=lambda total: total.roles["total"])}
-    solutions = [_try(total, totals, ledger, rows, printed) for total in best_labelled.values()]
+    best_labelled = {
+        total.value: total for total in sorted(ledger.having("total"), key=lambda total: total.roles["total"])
+    }
+    solutions = [_try(total, ledger, rows, printed) for total in best_labelled.values()]
     return max(solutions, key=lambda solution: (solution.merit, solution.total.value), default=None)
 
 
@@ -99,46 +98,16 @@ def _promote_a_settled_subtotal(figures: list[Figure]) -> None:
             subtotal.roles.setdefault("total", AMOUNT_PAID * subtotal.roles["subtotal"])
 
 
-def _try(total: Figure, totals: list[Figure], ledger: Ledger, rows: list[TaxRow], printed: set[Decimal]) -> Solution:
-    proof = ledger.prove(total)
+def _try(total: Figure, ledger: Ledger, rows: list[TaxRow], printed: set[Decimal]) -> Solution:
+    proof = prove(total, ledger)
     due, prepaid = _settlement(total, proof, ledger, printed)
-    explained = {total.value, ZERO, *(abs(step.value) for step in proof.steps)}
-    explained |= {figure.value for part in (proof.net, proof.tax) if part for figure in part.figures}
-    explained |= {part.value for part in (proof.net, proof.tax) if part}
-    explained |= {abs(row.gross.value) for row in rows if row.gross and abs(row.gross.value) < total.value}
-    if proof.net:
-        explained |= {proof.net.value - bridge for bridge in ledger.bridges}
-        if "paid" not in total.roles:  # else a fee for paying by card may have come on top of the total
-            explained |= {total.value - step.value for step in proof.steps}
-    if proof.tax:
-        explained.add(total.value - proof.tax.value)
-    if due:
-        explained |= {due.value, abs(total.value - due.value)}
-    rivals = [(other, _threat(other, total, proof)) for other in totals if other.value not in explained]
-    return Solution(total, proof, due, prepaid, sorted(rivals, key=lambda rival: -rival[1]), ledger, rows)
-
-
-def _threat(other: Figure, total: Figure, proof: Proof) -> float:
-    weight = other.roles["total"]
-    if in_another_currency(other.amount, total.amount):
-        return weight * 0.3
-    if "paid" in other.roles:
-        return weight * (0.6 if other.value > total.value else 0.1)
-    if proof.strength >= RESTATED and total.roles["total"] > NAMES_THE_DOCUMENT and "balance" in other.label.concepts:
-        return weight * SECTION_TOTAL
-    if proof.strength == ADDS_UP and weight < NAMES_THE_DOCUMENT < total.roles["total"] and "due" not in other.roles:
-        return weight * SECTION_TOTAL
-    if other.value < total.value and "due" not in other.roles and proof.strength >= RESTATED:
-        here, there = total.amount.line, other.amount.line
-        follows = there.page is here.page and there.index >= here.index and not is_in_a_sentence(other.amount)
-        return weight * (2 * SECTION_TOTAL if follows else SECTION_TOTAL)
-    return weight
+    return Solution(total, proof, due, prepaid, rivals_of(total, proof, due, ledger, rows), ledger, rows)
 
 
 def _settlement(
     total: Figure, proof: Proof, ledger: Ledger, printed: set[Decimal]
 ) -> tuple[Figure | None, Decimal | None]:
-    """The amount due, and the payment that leads from the total to it."""
+    """The amount due, and the payment that leads from the total to it. `printed` is what else may lead there."""
     payments = {run.value for run in ledger.runs("paid")}
     taxes = [proof.tax] if proof.tax else ledger.taxes
     dues = [due for due in ledger.having("due") if due.roles["due"] >= WELL_NAMED]

@@ -1,13 +1,17 @@
 """What the rest of the page says about an amount, beyond its label."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import accumulate, islice
+from itertools import islice
 
 from services.reading.page.document import Document
+from services.reading.page.labels import HEADING_REACH
+from services.reading.page.layout import Line
 from services.reading.page.spans import Amount
-from services.reading.totals.proofs import MAX_FIGURES, ZERO
+from services.reading.totals.arithmetic import count_making
+from services.reading.totals.ledger import MAX_FIGURES
+from services.values.amounts import ZERO
 from services.values.currencies import MARK, currencies_of
 
 MAX_COLUMN = 30
@@ -19,7 +23,7 @@ def arrears(document: Document) -> set[Decimal]:
     old, paid = set[Decimal](), {ZERO}
     for line in document.amounts if document.concepts & {"previous", "carried", "balance"} else ():
         for amount in document.money_on(line):
-            heading = None if line.concepts - {"filler"} else amount.phrase.heading(2.5)
+            heading = None if line.concepts - {"filler"} else amount.phrase.heading(HEADING_REACH)
             found = heading.concepts if heading and not heading.coded else line.concepts
             if found & {"paid", "payment"}:
                 paid.add(abs(amount.value))
@@ -28,14 +32,22 @@ def arrears(document: Document) -> set[Decimal]:
     return {balance - payment for balance in islice(old, MAX_FIGURES) for payment in islice(paid, MAX_FIGURES)}
 
 
+def last_amounts(lines: Iterable[Line], document: Document) -> Iterator[Amount]:
+    """The rightmost money of each line that has any."""
+    return (amounts[-1] for line in lines if (amounts := document.money_on(line)))
+
+
+def sums_up_a_column(amount: Amount, document: Document) -> bool:
+    return len(column_above(amount, amount.value, document)) > 1
+
+
 def column_above(amount: Amount, target: Decimal, document: Document) -> list[Amount]:
     """The amounts straight above this one that add up to the target, whatever they are called. Empty if none do."""
     above = (document.money_on(line) for line in reversed(amount.line.siblings[: amount.line.index]))
     rows = list(islice(filter(None, above), MAX_COLUMN))
     for column in _columns(rows, amount):
-        for count, running in enumerate(accumulate(each.value for each in column), start=1):
-            if running == target:
-                return column[:count][::-1]
+        if count := count_making(target, (each.value for each in column)):
+            return column[:count][::-1]
     return []
 
 

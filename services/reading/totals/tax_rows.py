@@ -4,13 +4,14 @@ from decimal import Decimal
 from itertools import permutations
 from typing import NamedTuple
 
-from services.reading.page.labels import Label, label_before
-from services.reading.page.layout import Line, Phrase
+from services.reading.page.labels import ABOVE, HEADING_REACH, Label, label_before
+from services.reading.page.layout import Phrase
 from services.reading.page.spans import Amount
+from services.reading.totals.arithmetic import HIGHEST_RATE, is_tax_on
 
-CENT = Decimal("0.01")
-HIGHEST_RATE = 30
 MAX_ROWS_UNDER_A_HEADING = 5
+FAR_ABOVE = 0.6
+"""The weight of a heading for a number that is not the first under it."""
 
 
 class TaxRow(NamedTuple):
@@ -18,12 +19,6 @@ class TaxRow(NamedTuple):
     base: Amount | None
     tax: Amount
     gross: Amount | None
-
-
-def is_tax_on(base: Decimal, tax: Decimal, rate: Decimal) -> bool:
-    """Allows for tax that was rounded line by line, or to a whole unit."""
-    slack = Decimal(1) if tax == tax.to_integral_value() and tax > HIGHEST_RATE else 2 * CENT
-    return abs(abs(base) * rate / 100 - abs(tax)) <= slack + abs(tax) / 2000
 
 
 def tax_row(money: list[Amount], rates: list[Amount], label: Label) -> TaxRow | None:
@@ -63,19 +58,19 @@ def _speaks_of_tax(label: Label, tax: Amount) -> bool:
         return False
     if "percent" in label.concepts and not (label.meaningful or label.unknown) and tax.value > 0:
         return True  # `plus 8% of`
-    lines: list[Line] = tax.line.siblings[max(0, tax.line.index - MAX_ROWS_UNDER_A_HEADING) : tax.line.index + 1]
+    lines = tax.line.siblings[max(0, tax.line.index - MAX_ROWS_UNDER_A_HEADING) : tax.line.index + 1]
     return any("tax" in line.concepts for line in lines)
 
 
 def column_heading(phrase: Phrase) -> Label | None:
     """The label over a column of numbers."""
-    above = phrase.heading(2.5)
+    above = phrase.heading(HEADING_REACH)
     for depth in range(MAX_ROWS_UNDER_A_HEADING):
         if not above:
             break
         if above.concepts - {"filler"} or above.unknown:
             if above.coded and "percent" not in above.concepts:
                 return None
-            return label_before(above, prose=True).weighted(0.6 if depth else 0.96)
+            return label_before(above, prose=True).weighted(FAR_ABOVE if depth else ABOVE)
         above = above.above()
     return None

@@ -6,8 +6,9 @@ from itertools import chain, pairwise, product
 from services.reading.page.document import Document
 from services.reading.page.spans import Amount
 from services.reading.totals.figures import UNNAMED, Figure
-from services.reading.totals.proofs import MAX_FIGURES, TAX_INCLUDED, WELL_NAMED, Ledger
-from services.reading.totals.surroundings import column_above, is_set_as_a_figure
+from services.reading.totals.ledger import MAX_FIGURES, WELL_NAMED, Ledger
+from services.reading.totals.proofs import TAX_INCLUDED, prove
+from services.reading.totals.surroundings import is_set_as_a_figure, last_amounts, sums_up_a_column
 
 BY_ITS_SUM_ALONE = 0.4
 THE_ONLY_SUM = 0.5
@@ -23,7 +24,7 @@ def unnamed_total(ledger: Ledger, document: Document) -> Figure | None:
     for amount in chain(_under_a_step(named, document), _net_and_tax(ledger, document)):
         if amount not in understood and amount.line.concepts.isdisjoint(_OF_ANOTHER_TIME):
             total = Figure(amount, {"total": BY_ITS_SUM_ALONE})
-            proof = ledger.prove(total)
+            proof = prove(total, ledger)
             if proof.strength > TAX_INCLUDED and proof.net and proof.net.figures and (proof.tax or amount not in named):
                 return total
     return None
@@ -33,7 +34,7 @@ def name_the_subtotal(figures: list[Figure], document: Document) -> None:
     """Whatever its label, an amount that sums up those above it and is followed by the tax is a subtotal."""
     for figure, following in pairwise(figures[-MAX_FIGURES:]):
         unnamed = figure.roles.keys() == {"charge"} and following.roles.get("tax", 0) > WELL_NAMED
-        if unnamed and len(column_above(figure.amount, figure.amount.value, document)) > 1:
+        if unnamed and sums_up_a_column(figure.amount, document):
             figure.roles["subtotal"] = BY_THE_COLUMN
 
 
@@ -54,7 +55,7 @@ def _net_and_tax(ledger: Ledger, document: Document) -> Iterator[Amount]:
 
 
 def _under_the_rows(ledger: Ledger, document: Document) -> Figure | None:
-    last = next((amounts[-1] for line in reversed(document.amounts) if (amounts := document.money_on(line))), None)
+    last = next(last_amounts(reversed(document.amounts), document), None)
     if last and len(last.line.phrases) <= 2 and last.value == max(ledger.lines.amounts, default=None):
         return Figure(last, {"total": THE_ONLY_SUM})
     return None

@@ -151,9 +151,8 @@ Grand total           60                        €1,100"""
 
 
 def test_net_and_tax_name_a_total_whose_label_misleads():
-    assert saved(TABLE + figures(("Net", "100.00"), ("VAT 20%", "20.00"), ("Net zorblat", "120.00")), "total") == (
-        "120.00",
-    )
+    rows = ("Net", "100.00"), ("VAT 20%", "20.00"), ("Net zorblat", "120.00")
+    assert saved(TABLE + figures(*rows), "total") == ("120.00",)
 
 
 def test_the_subtotal_is_the_printed_net_after_a_discount_even_without_tax():

@@ -1,6 +1,6 @@
-from services import checks, formats, reading
+from services import formats, reading
 from services.domain.hints import Hints
-from services.domain.policy import Policy
+from tests.typeset import reasons
 
 
 class Reading:
@@ -14,7 +14,7 @@ class Reading:
         self.type = self.analysis.document_type
         self.values = {name: field.value for name, field in self.analysis.fields.items()}
         self.items = [(row.description, row.quantity, row.unit_price, row.amount) for row in self.analysis.line_items]
-        self.reasons = [(reason.code, reason.field) for reason in checks.check(self.analysis, Policy())]
+        self.reasons = reasons(self.analysis)
 
     def pick(self, expected):
         return {name: self.values.get(name) for name in expected}

@@ -73,7 +73,7 @@ def test_a_printed_total_that_does_not_add_up_is_kept_and_reported():
 
 def test_two_tax_invoices_in_one_file_go_to_review():
     second = tax_invoice_pdf(number="20260318-41000027-11112222", date="2026-03-18", items=(("책장", 1, 90_000),))
-    assert Reading(merge(tax_invoice_pdf(), second)).reasons
+    assert ("multiple_documents", None) in Reading(merge(tax_invoice_pdf(), second)).reasons
 
 
 @pytest.mark.parametrize(
@@ -169,9 +169,8 @@ def test_a_name_is_whole_when_it_wraps_or_holds_a_word_like_a_label():
 @pytest.mark.parametrize("number_first", [True, False])
 def test_a_box_without_a_heading_is_the_vendors_when_the_buyer_is_addressed(addressee, number_first):
     canvas = Canvas().text(297, 50, "청 구 서", size=18, align="centre").text(40, 95, addressee)
-    first, second = [[(90, "상호"), (160, VENDOR)], [(90, "사업자등록번호"), (160, VENDOR_ID)]][
-        :: -1 if number_first else 1
-    ]
+    name, number = [(90, "상호"), (160, VENDOR)], [(90, "사업자등록번호"), (160, VENDOR_ID)]
+    first, second = (number, name) if number_first else (name, number)
     cells(canvas, cells(canvas, 80, first, x=310), second, x=310)
     result = Reading(canvas.text(40, 200, "합계금액 693,000").pdf())
     assert result.pick(PARTIES) == {**PARTIES, "buyer_tax_id": None}

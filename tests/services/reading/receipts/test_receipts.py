@@ -2,8 +2,8 @@ import pytest
 
 from services.domain.analysis import Conventions
 from services.domain.hints import Hints
-from services.reading import read
-from tests.typeset import analyse, content, reasons
+from tests.services.reading.receipts.fading import analyse_faded
+from tests.typeset import analyse, reasons
 
 GROCER = """
       Tern Harbour Grocers Ltd
@@ -190,13 +190,10 @@ def test_the_sum_of_the_items_is_kept_when_a_discount_parts_it_from_the_subtotal
 
 def test_a_faint_total_is_saved_only_if_the_payment_bears_it_out():
     def faint(text):
-        scanned = content(text, ocr=True)
-        page = scanned.pages[0]
-        page.words = [word._replace(score=0.5) if word.text == "£6.60" else word for word in page.words]
-        return reasons(read(scanned, Hints()))
+        return reasons(analyse_faded(text, "£6.60", 0.5))
 
     assert faint(GROCER) == []
-    assert faint(GROCER.split("Cash  ")[0].replace("£2.40", "")) != []
+    assert faint(GROCER.split("Cash  ")[0].replace("£2.40", "")) == [("low_confidence", "total")]
 
 
 @pytest.mark.parametrize(("title", "expected"), [("QUOTATION", "quote"), ("CREDIT NOTE", "credit_note")])

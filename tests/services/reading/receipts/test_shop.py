@@ -2,9 +2,8 @@
 
 import pytest
 
-from services.domain.hints import Hints
-from services.reading import read
-from tests.typeset import analyse, content, reasons
+from tests.services.reading.receipts.fading import analyse_faded
+from tests.typeset import analyse, reasons
 
 ADDRESS = "NO. 12, JALAN CAMAR 3/4|TAMAN CAMAR|81100 JOHOR BAHRU|TEL: 07-555 0142"
 SALE = """
@@ -83,7 +82,5 @@ def test_a_misread_legal_form_is_mended(misread, meant):
 
 @pytest.mark.parametrize(("faint", "waits"), [("LOONG", True), ("HARDWARE", False), ("BHD", False)])
 def test_a_faint_word_holds_up_a_name_unless_it_spells_a_trade_or_a_legal_form(faint, waits):
-    scanned = content(slip("BAN LOONG HARDWARE SDN BHD"), ocr=True)
-    page = scanned.pages[0]
-    page.words = [word._replace(score=0.6) if word.text == faint else word for word in page.words]
-    assert bool(reasons(read(scanned, Hints()))) == waits
+    analysis = analyse_faded(slip("BAN LOONG HARDWARE SDN BHD"), faint, 0.6)
+    assert reasons(analysis) == [("low_confidence", "vendor_name")] * waits
