@@ -9,7 +9,8 @@ from services.ocr.lines import Line
 from services.ocr.models import Grey
 from services.ocr.outline import page_corners
 from services.ocr.pace import is_a_sheet, read_lines
-from services.ocr.straighten import line_height, locate
+from services.ocr.search import line_height
+from services.ocr.straighten import locate
 from services.ocr.type_size import fit_to_their_type
 
 SMALL_LINE = 26  # pixels, with its margins

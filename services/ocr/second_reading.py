@@ -15,7 +15,7 @@ from services.ocr.lines import MARGIN, Line
 from services.ocr.opinions import needs_a_third, settle, settle_hangul
 from services.ocr.pictures import CloseUp
 from services.ocr.recognition import CLOSE, Glyph, read_line
-from services.ocr.straighten import affordable
+from services.ocr.search import affordable
 
 CLOSE_SIDE = 3000
 SEARCH_SIDE = 1400  # of the whole page; the first search has 960 at most

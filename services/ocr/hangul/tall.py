@@ -26,9 +26,8 @@ def tall_rows(sheet: Sheet, lines: list[Line]) -> list[TallRow]:
         parts = [line for line in lines if x0 <= line.middle[0] <= x1 and y0 <= line.middle[1] <= y1]
         taken = any(part in row.parts for row in rows for part in parts)
         uncut = bool(parts) and all(size_of(part.quad)[1] > UNCUT * (y1 - y0) for part in parts)
-        if not (taken or uncut or any(_is_amount(part) and is_number(part) for part in parts)) and (
-            whole := sheet.print_within(bounds)
-        ):
+        holds_an_amount = any(_is_amount(part) and is_number(part) for part in parts)
+        if not (taken or uncut or holds_an_amount) and (whole := sheet.print_within(bounds)):
             rows.append(TallRow(whole, parts))
     return rows
 

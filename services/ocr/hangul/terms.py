@@ -31,9 +31,8 @@ def spell_terms(glyphs: list[Glyph], candidates: list[set[str]]) -> list[Glyph]:
         for index, syllable in zip(letters, TOTAL, strict=True):
             glyphs[index] = glyphs[index]._replace(text=syllable)
     spelt: set[int] = set()
-    for wanted, wrong in sorted(
-        _matches(glyphs, letters, candidates), key=lambda match: (-len(match[0]), len(match[1]))
-    ):
+    matches = _matches(glyphs, letters, candidates)
+    for wanted, wrong in sorted(matches, key=lambda match: (-len(match[0]), len(match[1]))):
         if spelt.isdisjoint(wrong):
             spelt.update(wanted)
             for index in wrong:

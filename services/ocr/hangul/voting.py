@@ -1,16 +1,15 @@
-"""One line from several readings of it: they are aligned character by character, and each place is put to a vote."""
+"""One line from several readings of it: each place in it is put to a vote."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 from statistics import fmean
 from string import digits
 
+from services.ocr.hangul.aligning import Place, places_of
 from services.ocr.hangul.terms import spell_terms
 from services.ocr.hangul.tidying import tidied
 from services.ocr.recognition import Glyph
 
 NOTHING = ""
-SKIP_COST = 0.7
 # RapidOCR's vote, against 1 for all of Tesseract's readings together. It takes strokes of Hangul for a letter or
 # two, so it counts by how many sure neighbours a character has.
 RAPID_WEIGHTS = (0.3, 0.75, 4.0)
@@ -26,33 +25,12 @@ def is_syllable(text: str) -> bool:
     return "가" <= text <= "힣"
 
 
-@dataclass
-class _Place:
-    x: float
-    seen: dict[int, Glyph] = field(default_factory=dict)
-    """By the number of the reading."""
-
-    def cost(self, glyph: Glyph, aspect: float) -> float:
-        unlike = min(_unlikeness(glyph.text, other.text) for other in self.seen.values())
-        return unlike + 0.6 * max(0.0, abs(glyph.x - self.x) * aspect - 0.25)
-
-
-def _unlikeness(one: str, other: str) -> float:
-    if one == other:
-        return 0
-    if " " in (one, other):
-        return 3
-    return 0.5 if one.isascii() == other.isascii() else 0.9
-
-
 def vote(rapid: list[Glyph], readings: list[list[Glyph]], aspect: float) -> list[Glyph]:
     """`rapid` is RapidOCR's reading and `readings` are Tesseract's."""
     readings = sorted(readings, key=quality, reverse=True)
     merits = [quality(reading) ** 4 for reading in readings]
     weights = [merit / (sum(merits) or 1) for merit in merits]
-    places: list[_Place] = []
-    for number, reading in enumerate([*readings, rapid]):
-        places = _aligned(places, reading, number, aspect)
+    places = places_of([*readings, rapid], aspect)
     firmness = dict(zip(rapid, _firmness(rapid, aspect), strict=True))
     tallies = [_tally(place, weights, firmness) for place in places]
     winners = [_winner(place, tally, len(readings)) for place, tally in zip(places, tallies, strict=True)]
@@ -64,7 +42,7 @@ def vote(rapid: list[Glyph], readings: list[list[Glyph]], aspect: float) -> list
     return tidied([glyph._replace(x=x) for glyph, x in in_order])
 
 
-def _doubt_extra_digits(winners: list[Glyph], places: list[_Place], rapid: int) -> None:
+def _doubt_extra_digits(winners: list[Glyph], places: list[Place], rapid: int) -> None:
     """A digit that only Tesseract adds to a number is left out, and makes the number doubtful."""
     for index, (glyph, place) in enumerate(zip(winners, places, strict=True)):
         if glyph.text.isdigit() and rapid not in place.seen:
@@ -74,7 +52,7 @@ def _doubt_extra_digits(winners: list[Glyph], places: list[_Place], rapid: int) 
                     winners[index] = glyph._replace(text=NOTHING)
 
 
-def _doubt_lost_syllables(winners: list[Glyph], places: list[_Place]) -> None:
+def _doubt_lost_syllables(winners: list[Glyph], places: list[Place]) -> None:
     """Tesseract knows only the commoner syllables. For another it reads a different one each time, or none."""
     for index, (glyph, place) in enumerate(zip(winners, places, strict=True)):
         if not glyph.text and any(is_syllable(seen.text) for number, seen in place.seen.items() if number < JURY):
@@ -88,32 +66,8 @@ def quality(reading: list[Glyph]) -> float:
     return sum(scores) / (len(scores) + 1)
 
 
-def _aligned(places: list[_Place], reading: list[Glyph], number: int, aspect: float) -> list[_Place]:
-    """The cheapest way to put the reading's characters into the places so far, opening new places where need be."""
-    costs = [[SKIP_COST * (i + j) for j in range(len(reading) + 1)] for i in range(len(places) + 1)]
-    for i, place in enumerate(places):
-        for j, glyph in enumerate(reading):
-            skipped = min(costs[i][j + 1], costs[i + 1][j]) + SKIP_COST
-            near = abs(glyph.x - place.x) * aspect < 3
-            costs[i + 1][j + 1] = min(skipped, costs[i][j] + place.cost(glyph, aspect)) if near else skipped
-    merged = []
-    i, j = len(places), len(reading)
-    while i or j:
-        skips_place = i and (not j or costs[i][j] == costs[i - 1][j] + SKIP_COST)
-        skips_glyph = j and (not i or costs[i][j] == costs[i][j - 1] + SKIP_COST)
-        if skips_place and not (skips_glyph and reading[j - 1].x > places[i - 1].x):
-            i -= 1
-            merged.append(places[i])
-        elif skips_glyph:
-            j -= 1
-            merged.append(_Place(reading[j].x, {number: reading[j]}))
-        else:
-            i, j = i - 1, j - 1
-            merged.append(_Place(places[i].x, places[i].seen | {number: reading[j]}))
-    return merged[::-1]
-
-
 def _firmness(rapid: list[Glyph], aspect: float) -> list[float]:
+    """The weight of RapidOCR's vote for each of its characters."""
     sure = [glyph for glyph in rapid if glyph.text.isascii() and glyph.text not in " " + STROKES and glyph.score > 0.7]
     weights = []
     for glyph in rapid:
@@ -125,7 +79,7 @@ def _firmness(rapid: list[Glyph], aspect: float) -> list[float]:
     return weights
 
 
-def _tally(place: _Place, weights: list[float], firmness: dict[Glyph, float]) -> dict[str, float]:
+def _tally(place: Place, weights: list[float], firmness: dict[Glyph, float]) -> dict[str, float]:
     tally: dict[str, float] = defaultdict(float)
     for number, weight in enumerate(weights):
         glyph = place.seen.get(number)
@@ -147,7 +101,8 @@ def _tally(place: _Place, weights: list[float], firmness: dict[Glyph, float]) ->
     return tally
 
 
-def _winner(place: _Place, tally: dict[str, float], rapid: int) -> Glyph:
+def _winner(place: Place, tally: dict[str, float], rapid: int) -> Glyph:
+    """`rapid` is the number of RapidOCR's reading, which comes after all of Tesseract's."""
     text = max(tally, key=tally.__getitem__)
     syllables = [candidate for candidate in tally if is_syllable(candidate)]
     if not text and sum(tally[syllable] for syllable in syllables) > tally[NOTHING]:

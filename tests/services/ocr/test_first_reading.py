@@ -1,6 +1,7 @@
 import io
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -94,7 +95,7 @@ def test_japanese_is_read_without_tesseract(no_tesseract):
 
 
 def test_an_engine_that_fails_raises_and_never_gives_an_empty_page(monkeypatch):
-    monkeypatch.setattr(models.detector(), "session", models.turn_classifier().session.get_inputs)
+    monkeypatch.setattr(models.detector(), "session", Mock(**{"run.side_effect": MemoryError}))
     with pytest.raises(Unavailable, match="retry"):
         recognised(till_scan())
 

@@ -3,12 +3,11 @@ import pytest
 from services import formats, ocr
 from services.domain.analysis import Analysis, Evidence, FieldValue, Reason
 from services.domain.pages import Content, Page, Word
+from services.ocr.doubts import WHOLE_PAGE
 from services.ocr.opinions import settle
 from services.ocr.recognition import Glyph
 from tests.documents import Canvas, invoice_pdf, scan
 from tests.documents.pictures import recognised, till_scan, word
-
-WHOLE_PAGE = (0, 0, 1, 1)
 
 
 @pytest.fixture(scope="module")
@@ -105,9 +104,8 @@ def test_a_wild_guess_by_tesseract_holds_up_a_number_but_not_a_word(text, rival)
     ],
 )
 def test_only_a_doubt_that_a_second_look_can_settle_asks_for_one(score, code, expected):
-    page = Page(
-        number=1, width=100, height=100, kind="scan", words=[Word("18.40", 10, 10, 30, 20, False, score, None, True)]
-    )
+    words = [Word("18.40", 10, 10, 30, 20, score=score, ocr=True)]
+    page = Page(number=1, width=100, height=100, kind="scan", words=words)
     evidence = Evidence(text="18.40", page=1, box=(0.1, 0.1, 0.3, 0.2))
     total = FieldValue(value="18.40", confidence=0.5, source="ocr", evidence=evidence)
     analysis = Analysis(document_type="receipt", confidence=0.5, fields={"total": total})

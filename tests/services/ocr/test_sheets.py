@@ -1,6 +1,9 @@
+import numpy as np
 import pytest
 
 from services.ocr import pace
+from services.ocr.detection import rectangle
+from services.ocr.lines import Line
 from services.ocr.recognition import Glyph
 from services.ocr.spelling import as_meant
 from tests.documents import Canvas, scan
@@ -41,8 +44,9 @@ def test_of_two_readings_the_fuller_is_kept_and_a_disputed_digit_doubted(monkeyp
         return [Glyph(character, 0, 0.99) for character in (quick if lens == pace.ROOMY else close)]
 
     monkeypatch.setattr(pace, "read_line", read_line)
-    glyphs = pace._read_on_a_sheet(None)
-    assert (len(glyphs), min(glyph.score for glyph in glyphs) < pace.CLEAR) == (9, doubted)
+    line = Line(rectangle(0, 0, 900, 20), np.zeros((20, 900), np.uint8))
+    pace.read_lines([line])
+    assert (len(line.glyphs), min(glyph.score for glyph in line.glyphs) < pace.CLEAR) == (9, doubted)
 
 
 @pytest.mark.parametrize(
