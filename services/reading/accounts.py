@@ -20,7 +20,7 @@ SHORTEST_START = len("DE89370")
 BANK_DETAILS_REACH = 3
 """In lines."""
 
-_START = re.compile(r"(?:(?<![A-Za-z\d])|(?<=IBAN))[A-Z]{2} ?\d\d(?=[ .-]?[A-Z\d]{3})")
+_START = re.compile(r"(?:(?<![A-Za-z\d])|(?<=IBAN))[A-Z]{2} ?\d\d(?=[ .-]?[A-Z\d]{3}|$)")
 _GROUPS = re.compile(r"(?:[ .-]?[A-Z\d]++(?![a-z]))+")
 _TRAILING_WORDS = re.compile(r"(?:[ .-][A-Z]{3,}.*)$")
 _ACCOUNT = Meaning(

@@ -29,8 +29,8 @@ _ERA_DOTTED = re.compile(r"\b(R)(\d\d?)()[./](\d\d?)[./](\d\d?)\b")
 _COMPACT = re.compile(r"(?<![\w./-])(20[0-4]\d)(\d\d)(\d\d)(?![\w/-]|[.,]\d)")
 _WORDED = (
     re.compile(rf"(?<!\d)(?P<day>\d\d?){_ORDINAL}[ /-]{{0,3}}(?:de |of )?{_MONTH}[ ,/'-]{{0,3}}(?:del? )?"
-               r"(?P<year>\d{4}|\d\d(?![:.,]\d))(?!\d)", re.IGNORECASE),
-    re.compile(rf"(?<![^\W\d_]){_MONTH}[ /-]?(?P<day>\d\d?){_ORDINAL}[ ,/-]{{1,3}}"
+               r"(?P<year>\d{4}|\d\d(?![:.,/]\d))(?!\d)", re.IGNORECASE),
+    re.compile(rf"(?<![^\W\d_])(?<!\w/){_MONTH}[ /-]?(?P<day>\d\d?){_ORDINAL}[ ,/-]{{1,3}}"
                rf"(?:{_CLOCK}|['’])?(?P<year>\d{{4}}|(?<=['’])\d\d)(?!\d)", re.IGNORECASE),
     re.compile(rf"(?<!\d)(?P<year>\d{{4}})[ /-]{_MONTH}[ /-](?P<day>\d\d?)(?!\d)"),
 )  # fmt: skip

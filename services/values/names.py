@@ -54,6 +54,11 @@ _OCCUPATION = re.compile(
     r"|experts?|comptables?|graphiste|traduct\w+|ing[eé]n\w+|t[eé]cnic[oa]|commercialist[ai]|at|and|und|et|de|en|y|e",
     re.IGNORECASE,
 )
+_DEPARTMENT = (
+    r"branch|department|dept|division|accounts payable|geschäftsstelle|(?:zweig)?niederlassung|filiale|\w*abteilung|abt"
+    r"|\w*buchhaltung|kundenzentrum|succursale|sucursal|departamento|afdeling|afd"
+)
+_OF_A_DEPARTMENT = re.compile(rf"^(?:{_DEPARTMENT})\b(?! of| for| de )|\b(?:{_DEPARTMENT})\.?$", re.IGNORECASE)
 _WORD = re.compile(r"\w+")
 _IN_SMALL_LETTERS = re.compile(rf"[ ,-](?:{_ANY_CASE}|{_CAPITALS_ONLY.lower()})(?![\w'/])")
 _LEADS, _EASTERN_FORM = re.compile(_LEADING), re.compile(_EASTERN)
@@ -69,6 +74,11 @@ def only_describes(text: str) -> bool:
     """`Attorneys at Law` or `Design Studio` says what a firm does, not which firm it is."""
     words = _WORD.findall(LEGAL_FORM.sub("", " " + text))
     return all(_OCCUPATION.fullmatch(word) or TRADE.fullmatch(word) for word in words)
+
+
+def is_a_department(text: str) -> bool:
+    """`Northern Branch` is a part of some firm. `Department of Transport` stands by itself."""
+    return bool(_OF_A_DEPARTMENT.search(text))
 
 
 def name_key(name: str) -> str:

@@ -16,6 +16,7 @@ from services.values.text import squeeze
 
 Concepts = frozenset[str]
 
+MONTHS: Concepts = frozenset(f"month:{month}" for month in range(1, 13))
 MIN_PART = 3
 MAX_COMPOUND = 40
 MIN_MISREAD = 6

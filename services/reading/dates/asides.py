@@ -7,7 +7,7 @@ from services.reading.page.document import Document
 from services.reading.page.labels import TORN, Label, concepts
 from services.reading.page.spans import Date
 from services.reading.page.tokens import UNKNOWN
-from services.values.vocabulary import Concepts
+from services.values.vocabulary import MONTHS, Concepts
 
 TOP_LINES = 10
 LONGEST_DATE = len("30 September 2026 through ")
@@ -15,7 +15,7 @@ MAX_WORDS_AFTER = 3
 FOOT_OF_THE_PAGE = 0.88
 
 _CITED = concepts("order quote delivery_note contract previous")
-EVENTS = _CITED | {"delivery", "payment"}
+EVENTS = _CITED | {"delivery", "payment", "due"}
 _TO = r" ?(?:[-–~〜]|to|bis|au|al|a|do|t/m|till|through) ?"
 _ENDS_A_RANGE = re.compile(
     rf"(?:\d[./-]\d\d?[./-]\d{{0,4}}|[^\W\d]{{3}} \d\d?(?:, \d{{4}})?|\d [^\W\d]{{3,9}}(?: \d{{4}})?|日){_TO}$"
@@ -57,16 +57,20 @@ def subject_of(date: Date) -> Concepts:
     heading = label.above(1.0)
     if heading and heading.concepts & EVENTS and not (heading.coded or heading.unknown or heading.right()):
         return heading.concepts
+    if label.concepts - {"filler"} <= {"dated", *MONTHS} and label.text[0].islower() and (opening := label.above()):
+        return opening.concepts & EVENTS  # its sentence began there
     before = [label, *reversed(label.line.phrases[max(0, label.index - 2) : label.index])]
     subjects = (each.concepts for each in before if "number" in each.concepts or each.concepts & _CITED)
-    return next(subjects, UNKNOWN) - {"delivery", "payment"}
+    return next(subjects, UNKNOWN) - (EVENTS - _CITED)
 
 
 def dates_something_else(date: Date, head: Document, score: float) -> bool:
     """`Less invoice 17 of 3 May   -100.00`, or a row in a list of invoices or items."""
-    line, found = date.line, date.phrase.concepts
-    if score <= UNLABELLED and not head.left_out.isdisjoint(line.phrases):
+    if score <= UNLABELLED and not head.left_out.isdisjoint(date.line.phrases):
         return True  # beside an item
+    above = date.phrase.above(1.0) if not date.start else None
+    opening = above if above and above.coded and "dated" in above.tokens[-1].concepts else date.phrase
+    line, found = opening.line, opening.concepts
     amounts = head.money_on(line)
     if found & {"dated", "from"} and "date" not in found:
         deducted = "invoice" in found and "total" not in found and line.index > TOP_LINES
@@ -81,6 +85,12 @@ def is_an_aside(date: Date, head: Document) -> bool:
     words_after = sum(token.kind == "word" and token.start >= date.end for token in phrase.tokens)
     in_the_footer = page.kind == "text" and phrase.y0 > FOOT_OF_THE_PAGE * page.height
     return words_after > MAX_WORDS_AFTER or in_the_footer or _is_listed(date, head)
+
+
+def is_of_the_small_print(date: Date, labels: list[Label], head: Document) -> bool:
+    """Terms on a later page say when they were issued."""
+    named = any(label.concepts & {"date", *OWN_KINDS} for label in labels)
+    return date.line.page is not head.first_page and not named
 
 
 def _is_listed(date: Date, head: Document) -> bool:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from services.domain.analysis import FieldValue, Reason
+from services.reading.dates.doubts import may_stand_in, stands_unopposed
 from services.reading.dates.meanings import (
     ASIDE,
     EXPLICIT,
@@ -14,18 +15,16 @@ from services.reading.dates.meanings import (
     ISSUE_OF_A_CREDIT,
     MENTIONED,
     UNLABELLED,
-    WELL_LABELLED,
 )
 from services.reading.dates.order import LONGEST_TERM, ambiguity, implied_order, is_unsettled, shown_order
 from services.reading.dates.ratings import Rated, rate
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.document import Document
-from services.reading.page.labels import Label
-from services.reading.page.meaning import Meaning
 from services.reading.page.spans import Date
 from services.values.dates import DateOrder
 
 UNOPPOSED = 0.27
+A_STAND_IN = 0.7
 
 
 class Dates(NamedTuple):
@@ -38,7 +37,7 @@ def read_dates(document: Document, head: Document, countries: set[str], habit: D
     """`head` is the document without its item rows, whose dates are never its own. `kind` is its type."""
     meaning = ISSUE_OF_A_CREDIT if kind == "credit_note" else ISSUE
     rated = rate(head, meaning, paid=kind == "receipt")
-    rated = _first_page_first(_with_the_day_of_the_sale(rated))
+    rated = _first_page_first(rated if kind == "credit_note" else _with_the_day_of_the_sale(rated))
     rated = list(_without_early_payment(rated)) if "early" in head.concepts else rated
     issue = max((each for each in rated if each.issue), key=lambda each: each.issue, default=None)
     due = max((each for each in rated if each.due > UNLABELLED), key=lambda each: each.due, default=None)
@@ -47,8 +46,11 @@ def read_dates(document: Document, head: Document, countries: set[str], habit: D
     )
     issued = [Candidate(each.date.printed.value(order).isoformat(), each.date, each.issue) for each in rated]
     payable = [Candidate(each.date.printed.value(order).isoformat(), each.date, each.due) for each in rated]
-    bonus = UNOPPOSED * _stands_unopposed(issue, head, meaning)
-    issue_date = decide(issued, unopposed_bonus=bonus)
+    cites_dates = kind == "credit_note" and len({each.date.text for each in rated if each.due < MENTIONED}) > 1
+    unopposed = issue and stands_unopposed(issue, head, meaning) and not (cites_dates and issue.of_an_invoice)
+    issue_date = decide(issued, unopposed_bonus=UNOPPOSED if unopposed else 0)
+    if issue and issue_date and may_stand_in(issue, head, meaning):
+        issue_date.confidence = min(issue_date.confidence, A_STAND_IN)
     if issue_date and not due:
         payable = [_soon_after(each, date.fromisoformat(issue_date.value)) for each in payable]
     found = {"issue_date": issue_date, "due_date": decide(payable)}
@@ -104,16 +106,3 @@ def _is_offered(first: Date, second: Date) -> bool:
     discount = next((token for token in tokens if "early" in token.concepts), None)
     in_full = next((token for token in tokens if token.concepts & {"net", "undiscounted"}), None)
     return discount is not None and in_full is not None and discount.start < min(in_full.start, second.start)
-
-
-def _stands_unopposed(issue: Rated | None, head: Document, meaning: Meaning) -> bool:
-    """The only date in sight is the issue date, unless it has a strange label or the real label has lost its date."""
-    if not issue or not issue.plain or issue.date.line.page is not head.first_page:
-        return False
-    labels = [each for each in head.phrases if "date" in each.concepts]
-    if not issue.of_the_sale:
-        return all(meaning.score([Label(each.concepts, each.unknown)]) < EXPLICIT for each in labels)
-    phrase = issue.date.phrase
-    its_own = (phrase,) if issue.date.start else (phrase.left(), phrase.above())
-    others = (each for each in labels if each not in its_own)
-    return all(meaning.score([Label(each.concepts, each.unknown)]) < WELL_LABELLED for each in others)

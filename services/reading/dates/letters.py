@@ -7,6 +7,7 @@ from services.reading.page.document import Document
 from services.reading.page.labels import Label, concepts
 from services.reading.page.spans import Date
 from services.reading.page.tokens import FILLER, UNKNOWN
+from services.values.vocabulary import MONTHS
 
 HEAD_OF_THE_PAGE = 0.5
 LETTERHEAD_PHRASES = 40
@@ -48,7 +49,7 @@ def speaks_of_paying(date: Date) -> bool:
     start = max((at for at in stops if at <= date.start), default=0)
     end = min((at for at in stops if at > date.end), default=len(phrase.text))
     found = UNKNOWN.union(*(token.concepts for token in phrase.tokens_in(start, end)))
-    if found - FILLER == {"dated"} and (above := phrase.above()):  # the sentence began there
+    if found - FILLER - MONTHS == {"dated"} and (above := phrase.above()):  # the sentence began there
         found |= above.concepts
     return not found & _NOT_OF_PAYING and (bool(found & _OF_PAYING) or found >= {"until", "greeting"})
 

@@ -35,6 +35,7 @@ class Rated(NamedTuple):
     plain: bool
     """Whether it is no aside, and we know every word of its label."""
     of_the_sale: bool
+    of_an_invoice: bool
 
 
 def rate(head: Document, meaning: Meaning, *, paid: bool) -> list[Rated]:
@@ -66,20 +67,22 @@ def _rate(date: Date, labels: list[Label], head: Document, meaning: Meaning, pai
         issue = OF_ANOTHER_EVENT
     elif subject & {"invoice", "credit_note"}:
         issue += AFTER_THE_NUMBER
-    weight = _weight_of_its_place(date, head, issue)
+    weight = _weight_of_its_place(date, labels, head, issue)
     return Rated(
         date,
         issue=issue * weight,
         due=_as_the_due_date(date, labels),
         plain=weight == 1 and not asides.is_strangely_labelled(date, labels),
         of_the_sale=SALE.score(labels) > TORN or bool(subject & {"order", "delivery"}),
+        of_an_invoice=any("invoice" in label.concepts for label in labels),
     )
 
 
-def _weight_of_its_place(date: Date, head: Document, issue: float) -> float:
+def _weight_of_its_place(date: Date, labels: list[Label], head: Document, issue: float) -> float:
     if asides.dates_something_else(date, head, issue):
         return CITED
-    return ASIDE if issue < EXPLICIT and asides.is_an_aside(date, head) else 1
+    aside = asides.is_of_the_small_print(date, labels, head) or (issue < EXPLICIT and asides.is_an_aside(date, head))
+    return ASIDE if aside else 1
 
 
 def _as_the_due_date(date: Date, labels: list[Label]) -> float:

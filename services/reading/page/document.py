@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import insort
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +14,7 @@ from services.domain.pages import Page
 from services.reading.page.layout import Line, Phrase, lines_of
 from services.reading.page.spans import Amount, Date
 from services.reading.page.tokens import UNKNOWN
+from services.reading.page.wrapped import wrapped_dates
 from services.values.amounts import DecimalMark, Printed, decimal_mark_of, find_amounts
 from services.values.dates import find_dates
 from services.values.vocabulary import Concepts
@@ -48,6 +50,8 @@ class Document:
                 dates.setdefault(phrase.line, []).append(Date(phrase, day.start, day.end, day))
                 text = text[: day.start] + "|" * (day.end - day.start) + text[day.end :]
             numbers += [(phrase, number) for number in find_amounts(text)]
+        for date in wrapped_dates(lines):
+            insort(dates.setdefault(date.line, []), date, key=lambda each: (each.phrase.index, each.start))
         mark = decimal_mark_of(number for _, number in numbers) or usual_mark
         return cls(lines, dates, _amounts(numbers, mark), mark)
 

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
+from services.reading.page.headings import HEADING_REACH, has_a_value_below, in_a_header_row, part_over
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Span
 from services.reading.page.tokens import UNKNOWN, Token
-from services.values.dates import find_dates
 from services.values.vocabulary import Concepts
 
 
@@ -24,7 +24,6 @@ _SENTENCE_END = re.compile(r"(?<=[^\W\d]{4}[^\W\dl])(?<!nr)\. [A-Z][a-z]+ ")
 _NAMES_A_VALUE = concepts("number date dated")
 _OVER_A_BLOCK = ("buyer", "seller", "third_party")
 MAX_LABEL_TOKENS = 16
-HEADING_REACH = 2.5
 WRAPPED_HEADING = CAPTION_GAP = 0.5
 """In type sizes. A label that hangs close under one value, and far above the next, is the first one's caption."""
 ABOVE = 0.96
@@ -44,6 +43,11 @@ class Label(NamedTuple):
     opens_phrase: bool = True
     weight: float = 1.0
     """How surely its position ties it to the value."""
+
+    @classmethod
+    def of(cls, phrase: Phrase) -> "Label":
+        """A whole phrase, wherever its value may be."""
+        return cls(phrase.concepts, phrase.unknown)
 
     @property
     def meaningful(self) -> bool:
@@ -86,6 +90,12 @@ def _runs_across(phrase: Phrase, token: Token, found: Concepts, prose: bool) -> 
     return (token.kind == "comma" and prose) or (token.kind == "colon" and found in _AFTER_A_COLON)
 
 
+def ends_in_a_value(phrase: Phrase) -> bool:
+    """The code in `Name (BT-27)` is part of its label."""
+    last = phrase.tokens[-1]
+    return last.kind == "code" and not is_bracketed(phrase.text, last.start, last.end)
+
+
 def is_bracketed(text: str, start: int, end: int) -> bool:
     return text[start - 1 : start] == "(" and text[end : end + 1] == ")"
 
@@ -101,7 +111,7 @@ def labels_of(span: Span, floor: int = 0, *, prose: bool = False) -> list[Label]
     if worded:
         return [inline, *(inline.joined(other) for other in (left, above) if other)]
     claims = left and left.meaningful and (left.colon or (not left.unknown and left.concepts.isdisjoint(_OVER_A_BLOCK)))
-    if claims and above and not _in_a_header_row(span.phrase):
+    if claims and above and not in_a_header_row(span.phrase):
         above = above.weighted(CLAIMED)
     if not claims and (after := _label_after(span)):
         return [after]
@@ -135,25 +145,10 @@ def label_to_the_left(phrase: Phrase, *, prose: bool = False) -> Label | None:
     left = phrase.left()
     while left and not left.coded and not left.concepts - {"filler"} and not left.unknown:
         left = left.left()  # a colon or a currency sign in a column of its own
-    if not left or not left.tokens or left.tokens[-1].kind == "code":
+    if not left or not left.tokens or ends_in_a_value(left):
         return None
     label = label_before(left, prose=prose)
-    return label.weighted(TORN) if label.concepts and _has_a_value_below(left) else label
-
-
-def _has_a_value_below(label: Phrase) -> bool:
-    """In a list of labels and values, what stands under a label is the next label."""
-    below = label.below(1.0)
-    if not below or not below.coded or ":" in below.text or below.unknown > 1 or label.coded:
-        return False
-    aligned = min(abs(below.x0 - label.x0), abs(below.x1 - label.x1)) < label.size
-    if not aligned or (below.unknown and below.tokens[0].kind == "code") or "percent" in below.concepts:
-        return False
-    dates = find_dates(below.text)
-    if dates and dates[0].start:
-        return False
-    dated = bool(dates)
-    return dated == bool(label.concepts & {"date", "due", "issued"}) and (dated or not below.concepts - {"invoice"})
+    return label.weighted(TORN) if label.concepts and has_a_value_below(left) else label
 
 
 def label_above(span: Span) -> Label | None:
@@ -162,31 +157,15 @@ def label_above(span: Span) -> Label | None:
     if above and len(words) < len(phrase.words):
         nearer = phrase.above(HEADING_REACH, (words[0].x0, words[-1].x1))
         above = nearer if nearer and nearer.line is above.line else above
-    if not above or not above.concepts or above.tokens[-1].kind == "code":
+    if not above or not above.concepts or ends_in_a_value(above):
         return None
-    label = _part_over(phrase, above) if above.unknown < 2 else label_before(above, prose=True)
+    start, end = part_over(phrase, above) if above.unknown < 2 else (0, len(above.text))
+    label = label_before(above, end, start, prose=True)
     over = above.above(WRAPPED_HEADING)
     if over and not over.coded and not over.unknown and over.size < 1.15 * above.size and ":" not in over.text:
         label = label if "buyer" in above.concepts else label.joined(label_before(over))
     beside = above.right()
     has_own_value = beside and beside.coded and not beside.concepts and beside.x0 - above.x1 < 12 * above.size
-    claimed = has_own_value and (label.colon or phrase.left()) and not _has_a_value_below(above)
+    claimed = has_own_value and (label.colon or phrase.left()) and not has_a_value_below(above)
     captions_another = over and over.coded and not over.unknown and phrase.y0 - above.y1 > 2 * CAPTION_GAP * above.size
     return label.weighted(CLAIMED if claimed or captions_another else ABOVE)
-
-
-def _part_over(phrase: Phrase, heading: Phrase) -> Label:
-    """Headings that stand a mere space apart are shared out among the values under them."""
-    left, right = phrase.left(), phrase.right()
-    x0 = phrase.x0 - heading.size if left and left.x1 > heading.x0 else heading.x0
-    x1 = right.x0 - heading.size if right and right.x0 < heading.x1 else heading.x1
-    inside = [index for index, word in enumerate(heading.words) if x0 <= word.x0 < x1] or [0]
-    ends = [*heading.starts[1:], len(heading.text)]
-    return label_before(heading, ends[inside[-1]], heading.starts[inside[0]], prose=True)
-
-
-def _in_a_header_row(phrase: Phrase) -> bool:
-    """Whether the phrase to the left is itself a value under a heading."""
-    left, above = phrase.left(), phrase.above(HEADING_REACH)
-    over_left = left.above(HEADING_REACH) if left and not left.text.endswith(":") else None
-    return bool(above and over_left and over_left.line is above.line and over_left is not above)

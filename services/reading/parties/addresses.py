@@ -7,7 +7,7 @@ from services.reading.page.labels import concepts
 from services.reading.page.layout import Phrase
 from services.values.dates import find_dates
 from services.values.text import squeeze
-from services.values.vocabulary import Concepts
+from services.values.vocabulary import MONTHS, Concepts
 
 _WORD = re.compile(r"[^\W\d]{4}")
 _DIGIT = re.compile(r"\d")
@@ -20,6 +20,7 @@ _OF_OTHER_NUMBERS = concepts("""invoice credit_note receipt order date total sub
 _DOMAIN = re.compile(r"(@|www\.|https?://|(?<![\w.-]))((?:[\w-]++\.)+)[a-z]{2,7}\b(?![@.]\w)", re.IGNORECASE)
 _A_BARE_CODE = re.compile(r"(?:[A-Z]{1,3}[-/])?[^A-Za-z\u00c0-\uffff]*")
 _AN_EVENT = re.compile(r"\D+[a-z] 20[1-3]\d")
+_DAYS_OF_AN_EVENT = re.compile(r"\b\d\d?[-–]\d\d?\b\D{1,12}20[1-3]\d\b")
 _PHONE = re.compile(r"\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}|\+\d(?:[ ().-]{0,2}\d){8,13}|0\d{1,4}(?: \d{2,4}){2,4}")
 _SECOND_LEVELS = ("co", "com", "org", "net", "or", "ne", "www")
 _MAILBOXES = (
@@ -36,13 +37,15 @@ def is_address(text: str, found: Concepts) -> bool:
         return True
     if found & _OF_OTHER_NUMBERS or "@" in text or _A_BARE_CODE.fullmatch(text) or _AN_EVENT.fullmatch(text):
         return False
+    if "+" in text and _PHONE.search(text) and not _WORD.search(text):  # after an icon
+        return False
     numbered = _POSTCODE.search(text) or (_HOUSE_NUMBER.search(text) and _WORD.search(text))
     return bool(numbered) and not _is_dated(text, found)
 
 
 def _is_dated(text: str, found: Concepts) -> bool:
     """A day and a year look like a house number and a postcode."""
-    return "street" not in found and bool(find_dates(text))
+    return "street" not in found and bool(find_dates(text) or (found & MONTHS and _DAYS_OF_AN_EVENT.search(text)))
 
 
 def is_an_address(phrase: Phrase) -> bool:

@@ -88,6 +88,8 @@ class _Page:
         """The company in a block, or else the person."""
         inside = [name for phrase in zone.phrases for name in self.by_phrase.get(phrase, ())]
         inside = [name for name in inside if party_of(name.intro) in (None, zone.party) or name.phrase is zone.heading]
+        if any(_asks_for_the_firm(each) for each in zone.phrases[1:]):  # `Name` is then that of its contact
+            return next((name for name in inside if "firm" in label_of(name) or name.legal), None)
         if labelled := [name for name in inside if "name" in label_of(name)]:
             return labelled[0]
         address = next((at for at, each in enumerate(zone.phrases[1:], 1) if is_an_address(each)), len(zone.phrases))
@@ -109,6 +111,10 @@ def _label_of_a_party(name: Name) -> Party | None:
         return party_of(name.intro)
     label = label_of(name)
     return party_of(label) if "name" in label else None
+
+
+def _asks_for_the_firm(label: Phrase) -> bool:
+    return label.concepts == {"name", "firm"} and not label.unknown and label.text.endswith(":")
 
 
 def _heading_clue(zone: Zone, name: Name) -> str:

@@ -5,16 +5,19 @@ from itertools import islice
 from services.reading.page.labels import NEUTRAL, concepts
 from services.reading.page.layout import Phrase
 from services.reading.parties.addresses import is_an_address
+from services.reading.parties.blocks import is_a_slogan
 from services.reading.parties.entities import Entity
 from services.reading.parties.names import Name
 from services.reading.parties.weights import NEVER_OF_A_BUYER, VENDOR, ranked
 from services.reading.parties.zones import Zone
 
 _OF_A_PARTY = concepts("address sender_line legal seller bare_firm bare_from")
+_OF_ANOTHER_ROLE = (NEVER_OF_A_BUYER - {"contact", "domain"}) | {"under_a_heading", "third_party", "served"}
 HEAVIER = frozenset({"bold", "large"})
 _SLIGHT = frozenset({"foreign_domain", "one_of_two", "repeated", "tax_id"})
 ABOVE_THE_WINDOW = 0.1
-"""As a fraction of the page's height."""
+ADDRESS_AREA = 0.4
+"""As fractions of the page's height."""
 ADDRESS_LINES = 3
 ADDRESS_HEIGHT = 3
 """In type sizes."""
@@ -37,6 +40,30 @@ def mark_the_address_beside_the_delivery(entities: list[Entity], zones: list[Zon
         name = entity.clues.get("address")
         if name and name.line in lines and name.line.index > 1 and entity.clues.keys().isdisjoint(HEAVIER):
             entity.clues["beside_the_delivery"] = name
+
+
+def mark_the_addressee(others: list[Entity], zones: list[Zone]) -> None:
+    """Once the vendor is known and no heading names the buyer, the one other party at the head of the page is it."""
+    headed = any(zone.party == "buyer" and "served" not in zone.heading.concepts and zone.phrases[2:] for zone in zones)
+    if headed or any(each.clues.keys() & {"buyer", "own", "window"} for each in others):
+        return
+    parties = [each for each in others if _may_be_addressed(each)]
+    if len(parties) == 1 and ("legal" in parties[0].clues or _heads_street_and_town(parties[0].clues["address"])):
+        parties[0].clues["addressee"] = parties[0].names[0]
+        for clue in ("contact", "domain"):  # they spoke against it only while it might have been the vendor
+            parties[0].clues.pop(clue, None)
+
+
+def _may_be_addressed(entity: Entity) -> bool:
+    clues, name = entity.clues.keys(), entity.names[0]
+    at_the_head = name.line.page.number == 1 and name.phrase.y0 < ADDRESS_AREA * name.line.page.height
+    addressed = "address" in clues or ("legal" in clues and bool(clues & {"attention", "contact", "letterhead"}))
+    a_heading = is_a_slogan(name.text) or "details" in name.phrase.concepts
+    return at_the_head and addressed and clues.isdisjoint(_OF_ANOTHER_ROLE) and not a_heading
+
+
+def _heads_street_and_town(name: Name) -> bool:
+    return sum(map(is_an_address, islice(name.phrase.column_below(), ADDRESS_LINES))) > 1
 
 
 def _mark_the_sender(entities: list[Entity]) -> None:
@@ -103,6 +130,5 @@ def _mark_the_other_address(entities: list[Entity], zones: list[Zone]) -> None:
     if not buyer or not other or other.clues.keys() & {"under_a_heading", "person"}:
         return
     name, last = other.clues["address"], buyer.phrases[-1].line
-    street_and_town = sum(map(is_an_address, islice(name.phrase.column_below(), ADDRESS_LINES))) > 1
-    if street_and_town and name.line.place <= last.place and name.phrase.concepts <= NEUTRAL:
+    if _heads_street_and_town(name) and name.line.place <= last.place and name.phrase.concepts <= NEUTRAL:
         other.clues["faces_the_buyer"] = name

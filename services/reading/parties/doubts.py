@@ -1,98 +1,51 @@
 """Why the best name for a party may still be the wrong one. Having no rival is no proof."""
 
-import re
-
-from rapidfuzz.fuzz import partial_ratio
-
 from services.reading.classification.titles import KINDS
 from services.reading.page.labels import concepts
 from services.reading.page.layout import Phrase
-from services.reading.page.spans import CLEAR_SCORE
 from services.reading.parties.addresses import is_an_address
-from services.reading.parties.blocks import LARGE_TYPE, is_a_slogan
-from services.reading.parties.comparisons import HEAVIER
+from services.reading.parties.blocks import LARGE_TYPE, LETTERHEAD_LINES
 from services.reading.parties.entities import Entity
 from services.reading.parties.names import Name
-from services.reading.parties.weights import ABOUT_THE_WORDS, NEVER_OF_A_BUYER
+from services.reading.parties.stand_ins import stands_in_for_the_buyer, stands_in_for_the_vendor
+from services.reading.parties.weights import HEADED, NEVER_OF_A_BUYER
 from services.reading.parties.zones import Zone
-from services.values.names import TRADE, only_describes
 from services.values.text import squeeze
 
-MAX_BRAND_WORDS = 4
-ALIKE = 85
 ADDRESS_LINES = 5
-ADDRESS_AREA = 0.4
-"""As a fraction of the page's height."""
-_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u06ff\ufb50-\ufdff\ufe70-\ufefc]")
-"""Such words may come in the wrong order."""
-_OF_A_FIRM = ABOUT_THE_WORDS | concepts("address bare_firm bare_from contact tax_id")
-_SHOWS_A_NAME = concepts("legal domain holder firm")
+
 _OF_A_SENDER = (NEVER_OF_A_BUYER - {"opens_the_page"}) | {"tax_id", "bare_seller"}
-_HEADED = concepts("seller bare_firm bare_from")
-_LABELS_A_BUYER = concepts("buyer served own legal")
+_SENT_IT = HEADED | concepts("holder domain sender_line signs imprint registered_address large")
+_OF_A_PARTY = concepts("letterhead legal buyer")
 
 
-def doubts_the_vendor(vendor: Entity, entities: list[Entity], zones: list[Zone], *, buyer_known: bool) -> bool:
-    """Where the real name is in a logo, a slogan, an address line or another party takes its place."""
-    others = [each for each in entities if each is not vendor]
+def doubts_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone], *, buyer_known: bool) -> bool:
+    """Where the real name is in a logo, mere words or another party take its place."""
     return (
-        _may_be_no_name(vendor)
+        stands_in_for_the_vendor(vendor, zones)
         or (not buyer_known and _may_be_the_addressee(vendor, others))
         or _stands_under_another_name(vendor, others, zones)
         or _misses_its_heading(vendor, zones)
-        or _is_a_logo_beside_unread_print(vendor)
-        or _is_billed_by_another(vendor, others)
+        or _stands_apart_from_the_sender(vendor, [vendor, *others])
+        or _is_billed_by_another(vendor, others, zones)
         or _is_one_of_several_sellers(vendor, others)
-        or _is_level_with_a_heading(vendor, zones)
-        or bool(_RIGHT_TO_LEFT.search(vendor.names[0].text))
+        or any(map(_made_the_template, vendor.names))
     )
 
 
 def doubts_the_buyer(buyer: Entity, candidates: list[Entity]) -> bool:
-    """A firm beside a guest may be the one that pays. Any line over an address, even a sentence, looks addressed."""
-    name = buyer.names[0]
-    if "served" in buyer.clues and any(
-        "legal" in each.clues and each.names[0].line is name.line for each in candidates
-    ):
-        return True
-    low = name.phrase.y0 > ADDRESS_AREA * name.line.page.height
-    worded = is_a_slogan(name.text) and (low or len(name.text.split()) >= MAX_BRAND_WORDS)
-    return worded and buyer.clues.keys().isdisjoint(_LABELS_A_BUYER)
-
-
-def _may_be_no_name(vendor: Entity) -> bool:
-    clues, name = vendor.clues.keys(), vendor.names[0]
-    if clues & _SHOWS_A_NAME:
-        return False
-    if clues & _HEADED:
-        return _is_a_place(name)
-    if only_describes(name.text) or _is_a_place(name):
-        return True
-    if "one_of_two" in clues and not clues >= {"repeated", "address"}:
-        return clues.isdisjoint(ABOUT_THE_WORDS) or is_a_slogan(name.text)
-    words = len(name.in_full.split())
-    if clues.isdisjoint(_OF_A_FIRM) and words > MAX_BRAND_WORDS:
-        return True  # a headline
-    if "large" in clues or "repeated" in clues or TRADE.search(name.text):
-        return False
-    a_lone_word = words == 1 and name.text.istitle() and clues.isdisjoint({"address", "sender_line"})
-    of_another_firm = clues >= {"contact", "foreign_domain"} and clues.isdisjoint(HEAVIER)
-    return a_lone_word or of_another_firm
-
-
-def _is_a_place(name: Name) -> bool:
-    """`Mill Lane Trading Estate` or `Unit 4`, but not `Mill Lane Photography`."""
-    first, last = name.phrase.tokens[0], name.phrase.tokens[-1]
-    numbered = name.phrase.coded and not first.concepts.isdisjoint({"street", "unit"})
-    opens = numbered or ("street" in first.concepts and first.language != "en" and not TRADE.search(name.text))
-    return name.text == name.phrase.text and (opens or "street" in last.concepts)
+    """A firm beside a guest may be the one that pays."""
+    beside_a_firm = any("legal" in each.clues and each.names[0].line is buyer.names[0].line for each in candidates)
+    return stands_in_for_the_buyer(buyer) or ("served" in buyer.clues and beside_a_firm)
 
 
 def _may_be_the_addressee(vendor: Entity, others: list[Entity]) -> bool:
     """A buyer's block may hold a phone number and a mail address too, and its account may be the one debited."""
     clues, name = vendor.clues.keys(), vendor.names[0]
     telling = set(clues & NEVER_OF_A_BUYER)
+    to_its_left = (each for line in name.line.around(1) for each in line.phrases if each.x1 < name.phrase.x0)
     second = any(_stands_left_of(each.clues["address"], name) for each in others if "address" in each.clues)
+    second |= any(map(is_an_address, to_its_left))
     if "letterhead" not in clues or "in_a_form" in clues or (second and "address" not in clues):
         telling -= {"contact", "domain"}
     if "letterhead" not in clues and "repeated" not in clues:
@@ -123,35 +76,49 @@ def _stands_left_of(name: Name, other: Name) -> bool:
     return name.line is other.line and name.phrase.x0 < other.phrase.x0
 
 
-def _is_a_logo_beside_unread_print(vendor: Entity) -> bool:
-    """The firm's real name may stand in small print that OCR ran together: `AcmeToolsLtdis`."""
-    logo = vendor.clues.get("large")
-    if not logo or any(name.legal or name.key != logo.key for name in vendor.names):
-        return False
-    weak = (word.text for word in logo.line.page.words if word.score < CLEAR_SCORE and word.text.isalpha())
-    return any(len(text) > len(logo.key) + 2 and partial_ratio(logo.key, squeeze(text)) > ALIKE for text in weak)
-
-
 def _misses_its_heading(vendor: Entity, zones: list[Zone]) -> bool:
-    """A block headed `Seller`, with a tax number in it, names the vendor even where we cannot make the name out."""
-    blocks = (zone.phrases for zone in zones if zone.party == "seller" and "seller" in zone.heading.concepts)
-    headed = any("tax_id" in phrase.concepts for block in blocks for phrase in block[:4])
-    return headed and vendor.clues.keys().isdisjoint(ABOUT_THE_WORDS)
-
-
-def _is_level_with_a_heading(vendor: Entity, zones: list[Zone]) -> bool:
-    """A single word in the same type as `Bill to` beside it heads a block of its own."""
-    phrase = vendor.names[0].phrase
-    if len(phrase.words) > 1 or not phrase.words[0].bold or vendor.clues.keys() & {*ABOUT_THE_WORDS, "large"}:
+    """A block headed `Seller`, with an address or a tax number, is the vendor's even if we make out no name in it."""
+    if vendor.clues.keys() & {*HEADED, "domain", "sender_line"}:
         return False
-    return any(zone.heading.line is phrase.line and zone.heading.words[0].bold for zone in zones)
+    blocks = [zone.phrases[:4] for zone in zones if zone.party == "seller" and "seller" in zone.heading.concepts]
+    if any(name.phrase in block for name in vendor.names for block in blocks):
+        return False
+    return any("tax_id" in phrase.concepts or is_an_address(phrase) for block in blocks for phrase in block)
+
+
+def _stands_apart_from_the_sender(vendor: Entity, entities: list[Entity]) -> bool:
+    """Nothing shows that it sent the document, and it stands on a later page, by a large name or under a logo."""
+    if vendor.clues.keys() & _SENT_IT:
+        return False
+    branded = "legal" not in vendor.clues and any(each.clues.keys() >= {"letterhead", "large"} for each in entities)
+    enclosed = all(name.line.page.number > 1 for name in vendor.names)
+    return branded or enclosed or _has_a_nameless_letterhead(vendor.names[0], entities)
+
+
+def _has_a_nameless_letterhead(name: Name, entities: list[Entity]) -> bool:
+    """An address at the top of the page belongs to a logo if no name goes with it."""
+    top = name.line.siblings[: 2 * LETTERHEAD_LINES]
+    if any(other.line in top for each in entities if each.clues.keys() & _OF_A_PARTY for other in each.names):
+        return False
+    return any(is_an_address(phrase) for line in top[:LETTERHEAD_LINES] for phrase in line.phrases)
+
+
+def _made_the_template(name: Name) -> bool:
+    above = name.phrase.above(3.0) if "©" in name.phrase.text else None
+    return above is not None and "maker" in above.concepts
 
 
 def _is_one_of_several_sellers(vendor: Entity, others: list[Entity]) -> bool:
     """An agency or a marketplace names a supplier for each item."""
-    return "seller" in vendor.clues and any(each.clues.keys() & {"seller", "bare_firm"} for each in others)
+    headings = {"bare_firm", "seller"} if "seller" in vendor.clues else {"bare_firm"}
+    return any(each.clues.keys() & headings for each in others)
 
 
-def _is_billed_by_another(vendor: Entity, others: list[Entity]) -> bool:
-    """A broker or a carrier names the seller of the goods, but heads the page and is paid itself."""
-    return "holder" not in vendor.clues and any(each.clues.keys() >= {"holder", "letterhead"} for each in others)
+def _is_billed_by_another(vendor: Entity, others: list[Entity], zones: list[Zone]) -> bool:
+    """A broker or a carrier names the seller of the goods, often without an address, but is paid itself."""
+    payees = [each.clues for each in others if "holder" in each.clues]
+    if "holder" in vendor.clues or not payees:
+        return False
+    addressed = any(is_an_address(phrase) for zone in zones if zone.party == "seller" for phrase in zone.phrases)
+    merely_named = vendor.clues.keys() <= {"seller", "legal", "only_other", "foreign_domain"} and not addressed
+    return any("letterhead" in clues or (merely_named and "legal" in clues) for clues in payees)

@@ -1,5 +1,6 @@
 """The companies and people on a page, each with all its mentions."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -18,6 +19,7 @@ MAX_BRAND_WORDS = 3
 LOGO_GAP = 3.0
 TOP_LINES = 2
 """A bank or a factor that stands this high is itself the vendor."""
+_DATE_FOLLOWS = re.compile(r", (?:\w{1,4} )?\d\d?[./]\d\d?[./]\d{4}")
 _BANK_STEMS = ("bank", "banc", "banq")
 _OF_AN_ACCOUNT = concepts("iban bank_code account holder payment")
 _OF_A_PARTY = concepts("name firm address contact attention account filler details our your")
@@ -153,8 +155,10 @@ def _is_a_parent(name: Name) -> bool:
 
 def _is_incidental(name: Name) -> bool:
     label = label_of(name)
-    if name.text[:4].lower() == "c/o " or _is_a_parent(name):
+    if name.text[:4].lower() in ("c/o ", "p/a ") or _is_a_parent(name):
         return True
+    if name.phrase.coded and _DATE_FOLLOWS.fullmatch(name.phrase.text, name.end) and not name.legal:
+        return True  # the town in which a letter was written
     if party_of(label):
         return False
     opening = name.phrase.tokens[0].concepts if name.addressed else UNKNOWN

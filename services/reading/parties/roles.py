@@ -5,7 +5,7 @@ from typing import NamedTuple
 from services.domain.analysis import FieldValue
 from services.domain.policy import Company
 from services.reading.page.candidates import Candidate, alternatives, joint_certainty
-from services.reading.parties.comparisons import compare, mark_the_address_beside_the_delivery
+from services.reading.parties.comparisons import compare, mark_the_address_beside_the_delivery, mark_the_addressee
 from services.reading.parties.doubts import doubts_the_buyer, doubts_the_vendor
 from services.reading.parties.entities import Entity, spells_out
 from services.reading.parties.names import Name
@@ -17,6 +17,7 @@ SAFE_MARGIN = 1.5
 VENDOR_TRUSTED = 3.75
 BUYER_TRUSTED = 3.25
 """The scores at which a name without a rival reaches the default review threshold."""
+TRUSTED = 0.8
 UNCORROBORATED = 0.7
 MAX_MENTIONS = 20
 
@@ -38,21 +39,20 @@ def assign(entities: list[Entity], zones: list[Zone], company: Company) -> Parti
     if not buyer_known:
         mark_the_address_beside_the_delivery(entities, zones)
     compare(entities, zones, buyer_known=buyer_known or "third_party" in filled)
+    fields = {}
     vendors = _deferring_to_a_heading(ranked(entities, VENDOR))
     vendor = vendors[0][1] if vendors else None
-    buyers = ranked([entity for entity in entities if entity is not vendor], BUYER)
-    if any(entity.clues.keys() >= {"legal", "address"} for _, entity in buyers[:1]):
-        buyers = [pair for pair in buyers if "served" not in pair[1].clues] or buyers  # the guest's firm pays
-    fields = {}
+    others = [entity for entity in entities if entity is not vendor]
     if vendor:
-        fields["vendor_name"] = field = _field(vendors, VENDOR_TRUSTED, "seller")
-        if doubts_the_vendor(vendor, entities, zones, buyer_known=buyer_known):
-            field.confidence = min(field.confidence, UNCORROBORATED)
-    if buyers:
-        fields["buyer_name"] = field = _field(buyers, BUYER_TRUSTED, "buyer")
-        if doubts_the_buyer(buyers[0][1], [entity for entity in entities if entity is not vendor]):
-            field.confidence = min(field.confidence, UNCORROBORATED)
-    return Parties(vendor, buyers[0][1] if buyers else None, fields)
+        doubted = doubts_the_vendor(vendor, others, zones, buyer_known=buyer_known)
+        fields["vendor_name"] = _field(vendors, VENDOR_TRUSTED, "seller", doubted=doubted)
+        if fields["vendor_name"].confidence >= TRUSTED:
+            mark_the_addressee(others, zones)
+    buyers = _deferring_to_a_firm(ranked(others, BUYER))
+    buyer = buyers[0][1] if buyers else None
+    if buyer:
+        fields["buyer_name"] = _field(buyers, BUYER_TRUSTED, "buyer", doubted=doubts_the_buyer(buyer, others))
+    return Parties(vendor, buyer, fields)
 
 
 def _is_filled_in(zone: Zone) -> bool:
@@ -70,14 +70,21 @@ def _deferring_to_a_heading(ranking: Ranking) -> Ranking:
     return sorted(capped, key=lambda pair: -pair[0])
 
 
-def _field(ranking: Ranking, trusted: float, heading: str) -> FieldValue:
+def _deferring_to_a_firm(ranking: Ranking) -> Ranking:
+    """A guest's firm pays, if it has an address."""
+    if ranking and ranking[0][1].clues.keys() >= {"legal", "address"}:
+        return [(score, entity) for score, entity in ranking if "served" not in entity.clues] or ranking
+    return ranking
+
+
+def _field(ranking: Ranking, trusted: float, heading: str, *, doubted: bool) -> FieldValue:
     (score, entity), *rivals = ranking
     name = _best_mention(entity, heading)
     margin = score - rivals[0][0] if rivals else score
-    support = 0.8 + (0.05 if score >= trusted else 0.12) * (score - trusted)
+    support = TRUSTED + (0.05 if score >= trusted else 0.12) * (score - trusted)
     lead = 0.5 + 0.3 * margin / SAFE_MARGIN
     certainty = joint_certainty([each for each in entity.names[:MAX_MENTIONS] if each.key == name.key])
-    field = name.field(name.in_full, min(0.98, support, lead, certainty))
+    field = name.field(name.in_full, min(UNCORROBORATED if doubted else 0.98, support, lead, certainty))
     mentions = [(_best_mention(other, heading), points) for points, other in rivals[:3]]
     field.alternatives = alternatives([Candidate(other.in_full, other, points) for other, points in mentions])
     return field

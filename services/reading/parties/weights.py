@@ -36,6 +36,7 @@ CLUES = {
     "person": (-1.0, 0.5),
     "under_a_heading": (-1.0, 0.0),  # one that we do not know
     "attention": (-2.0, 2.0),
+    "addressee": (0.0, 2.5),  # the only party besides a vendor that is sure
     "beside_the_delivery": (-2.0, 1.0),
     "near_buyer": (-2.0, 0.0),
     "third_party": (-3.0, 2.5),  # where the goods go
@@ -48,7 +49,7 @@ VENDOR, BUYER = 0, 1
 NEVER_OF_A_BUYER = concepts(
     "seller bare_firm bare_from holder domain sender_line signs footer registered_address large contact opens_the_page"
 )
-
+HEADED = concepts("seller bare_firm bare_from")
 ABOUT_THE_WORDS = concepts("seller holder domain domain_word sender_line legal firm")
 """Clues that hold for these very words, rather than for the block that they stand in."""
 MIN_SCORE = 1.5

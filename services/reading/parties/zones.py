@@ -127,7 +127,7 @@ def _block(heading: Phrase, headings: dict[Phrase, Party]) -> list[Phrase]:
 def _value_of(label: Phrase, headings: dict[Phrase, Party]) -> Phrase | None:
     """In a block of labels and values, such as `Name:` and `Acme`."""
     value = label.right()
-    if not value or value in headings or value.text.endswith(":") or label.coded:
+    if not value or value in headings or value.text.endswith(":") or (label.coded and not label.text.endswith(")")):
         return None
     if label.text.endswith(":") or value.text.startswith(":"):
         return value

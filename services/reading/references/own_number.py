@@ -6,6 +6,7 @@ from services.domain.analysis import FieldValue
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.codes import Code
 from services.reading.page.document import Document
+from services.reading.page.headings import HEADING_REACH
 from services.reading.page.labels import Label
 from services.reading.page.layout import Phrase
 from services.reading.page.meaning import Meaning
@@ -40,7 +41,7 @@ def read_number(document: Document, codes: list[Code], document_type: str, title
     field = decide(_one_spelling(candidates), unopposed_bonus=UNOPPOSED_BONUS)
     if not field:
         return None
-    if max(each.score for each in candidates) < CLEARLY_LABELLED and _has_a_label(document, meaning):
+    if _may_stand_in(max(each.score for each in candidates), document, meaning):
         field.confidence = min(field.confidence, CITED)
     if field.source == "ocr":
         mind_misreadings(field, [each.span for each in candidates if each.value == field.value])
@@ -70,10 +71,17 @@ def _settles_it(document: Document, code: Code) -> bool:
     return code.span.line.page is document.first_page and ("reference" not in found or "number" in found)
 
 
-def _has_a_label(document: Document, meaning: Meaning) -> bool:
+def _may_stand_in(score: float, document: Document, meaning: Meaning) -> bool:
     """Where `Invoice number` heads nothing that we can read, a lesser number is no substitute."""
-    labels = (Label(each.concepts, each.unknown) for each in document.phrases if "number" in each.concepts)
-    return any(meaning.score([label]) == 1 for label in labels)
+    labels = [each for each in document.phrases if "number" in each.concepts and meaning.score([Label.of(each)]) == 1]
+    if score < CLEARLY_LABELLED:
+        return bool(labels)
+    labels = [each for each in labels if not each.text[0].islower()]  # or it ends a sentence
+    return score < BESIDE_THE_TITLE and bool(labels) and not any(map(_has_a_code, labels))
+
+
+def _has_a_code(label: Phrase) -> bool:
+    return any(each and each.coded for each in (label, label.right(), label.below(HEADING_REACH)))
 
 
 def _first_page_first(candidates: list[Candidate], document: Document) -> list[Candidate]:

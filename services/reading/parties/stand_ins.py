@@ -1,0 +1,91 @@
+"""Words that take the place of a name that is only in a logo: a slogan, an occupation, a department, a street."""
+
+import re
+
+from rapidfuzz.fuzz import partial_ratio
+
+from services.reading.page.labels import concepts
+from services.reading.page.spans import CLEAR_SCORE
+from services.reading.parties.blocks import is_a_slogan
+from services.reading.parties.comparisons import ADDRESS_AREA, HEAVIER
+from services.reading.parties.entities import Entity
+from services.reading.parties.names import Name
+from services.reading.parties.weights import ABOUT_THE_WORDS, HEADED
+from services.reading.parties.zones import Zone
+from services.values.names import TRADE, is_a_department, only_describes
+from services.values.text import squeeze
+
+MAX_BRAND_WORDS = 4
+ALIKE = 85
+
+_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u06ff\ufb50-\ufdff\ufe70-\ufefc]")
+"""Such words may come in the wrong order."""
+_OF_A_FIRM = ABOUT_THE_WORDS | concepts("address bare_firm bare_from contact tax_id")
+_SHOWS_A_NAME = concepts("legal domain holder firm")
+_LABELS_A_BUYER = concepts("buyer served own")
+
+
+def stands_in_for_the_vendor(vendor: Entity, zones: list[Zone]) -> bool:
+    return (
+        _may_be_no_name(vendor)
+        or _is_a_logo_beside_unread_print(vendor)
+        or _is_level_with_a_heading(vendor, zones)
+        or bool(_RIGHT_TO_LEFT.search(vendor.names[0].text))
+    )
+
+
+def stands_in_for_the_buyer(buyer: Entity) -> bool:
+    """Any line over an address, even a sentence, looks addressed."""
+    name = buyer.names[0]
+    if "legal" in buyer.clues:
+        return False
+    if _is_a_place(name) or is_a_department(name.text):
+        return True
+    low = name.phrase.y0 > ADDRESS_AREA * name.line.page.height
+    worded = is_a_slogan(name.text) and (low or name.text.islower() or len(name.text.split()) >= MAX_BRAND_WORDS)
+    return worded and buyer.clues.keys().isdisjoint(_LABELS_A_BUYER)
+
+
+def _may_be_no_name(vendor: Entity) -> bool:
+    clues, name = vendor.clues.keys(), vendor.names[0]
+    if clues & _SHOWS_A_NAME:
+        return False
+    if clues & HEADED:
+        return _is_a_place(name)
+    if only_describes(name.text) or is_a_department(name.text) or _is_a_place(name):
+        return True
+    if "one_of_two" in clues and not clues >= {"repeated", "address"}:
+        return clues.isdisjoint(ABOUT_THE_WORDS) or is_a_slogan(name.text)
+    words = len(name.in_full.split())
+    if clues.isdisjoint(_OF_A_FIRM) and words > MAX_BRAND_WORDS:
+        return True  # a headline
+    if "large" in clues or "repeated" in clues or TRADE.search(name.text):
+        return False
+    a_lone_word = words == 1 and name.text.istitle() and clues.isdisjoint({"address", "sender_line"})
+    of_another_firm = clues >= {"contact", "foreign_domain"} and clues.isdisjoint(HEAVIER)
+    return a_lone_word or of_another_firm
+
+
+def _is_a_place(name: Name) -> bool:
+    """`Mill Lane Trading Estate` or `Unit 4`, but not `Mill Lane Photography`."""
+    first, last = name.phrase.tokens[0], name.phrase.tokens[-1]
+    numbered = name.phrase.coded and not first.concepts.isdisjoint({"street", "unit"})
+    opens = numbered or ("street" in first.concepts and first.language != "en" and not TRADE.search(name.text))
+    return name.text == name.phrase.text and (opens or "street" in last.concepts)
+
+
+def _is_a_logo_beside_unread_print(vendor: Entity) -> bool:
+    """The firm's real name may stand in small print that OCR ran together: `AcmeToolsLtdis`."""
+    logo = vendor.clues.get("large")
+    if not logo or any(name.legal or name.key != logo.key for name in vendor.names):
+        return False
+    weak = (word.text for word in logo.line.page.words if word.score < CLEAR_SCORE and word.text.isalpha())
+    return any(len(text) > len(logo.key) + 2 and partial_ratio(logo.key, squeeze(text)) > ALIKE for text in weak)
+
+
+def _is_level_with_a_heading(vendor: Entity, zones: list[Zone]) -> bool:
+    """A single word in the same type as `Bill to` beside it heads a block of its own."""
+    phrase = vendor.names[0].phrase
+    if len(phrase.words) > 1 or not phrase.words[0].bold or vendor.clues.keys() & {*ABOUT_THE_WORDS, "large"}:
+        return False
+    return any(zone.heading.line is phrase.line and zone.heading.words[0].bold for zone in zones)

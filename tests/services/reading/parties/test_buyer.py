@@ -1,0 +1,57 @@
+import pytest
+
+from tests.services.reading.parts import invoice, saved
+
+
+def test_the_business_under_a_persons_name_is_the_buyer():
+    assert (
+        saved("buyer_name", buyer="Bill to\nIlse Varga\nMarrowgate Studios\n8 Canal Road\n\n") == "Marrowgate Studios"
+    )
+
+
+def test_a_guest_is_not_the_buyer_beside_an_addressed_firm():
+    buyer = "\n" * 6 + "Marrowgate Ltd\n8 Canal Road\n\n\nGuest: Ilse Varga\n\n"
+    assert saved("buyer_name", buyer=buyer) == "Marrowgate Ltd"
+
+
+def test_the_address_beside_the_delivery_address_is_the_buyers():
+    head = "^Invoice\n\nOrder 17\n\nIlse Varga          Ship to:\n8 Canal Road        Tomas Reyl\n"
+    analysis = invoice(head=head + "York YO1 7HH        2 Mill Road\n\n", buyer="")
+    assert (analysis.value("vendor_name"), analysis.value("buyer_name")) == (None, "Ilse Varga")
+
+
+@pytest.mark.parametrize(
+    ("buyer", "name"),
+    [
+        (
+            "\nSOLD   MARROWGATE MILLS   SHIP   TALLIS\nTO     8 CANAL ROAD       TO     2 MILL RD\n\n",
+            "MARROWGATE MILLS",
+        ),
+        ("\nBill to\nStrata Corp. No. 27\n8 Canal Road\n\n", "Strata Corp. No. 27"),
+        ("Leeds LS1 4AB\nTel 0113 496 0000\n\n\nIlse Varga\nMarrowgate Cafe\n8 Canal Road\n\n", "Marrowgate Cafe"),
+        ("\n\nCustomer      Route\n20881         N 03\n\n", "empty"),
+        ("\n\n\nYour trip started here\n8 Canal Road\n\n", "empty"),
+    ],
+)
+def test_the_buyer_is_right_or_empty(buyer, name):
+    assert saved("buyer_name", buyer=buyer) == name
+
+
+def test_a_traveller_is_not_the_buyer_beside_a_firm():
+    buyer = "\n\nAccount                       Traveller\nMarrowgate Studios Ltd        Ilse Varga\nClifton\n\n"
+    assert saved("buyer_name", buyer=buyer) in ("empty", "Marrowgate Studios Ltd")
+
+
+@pytest.mark.parametrize(
+    ("block", "name"),
+    [
+        ("Marrowgate Cafe\n8 Canal Road\nYork YO1 7HH\nilse@marrowgatecafe.com", "Marrowgate Cafe"),
+        ("Marrowgate Cafe\n8 Canal Road\nYork YO1 7HH\n\n\nGuest: Ilse Varga", "Marrowgate Cafe"),
+        ("Marrowgate Ltd\nAttn: Ilse Varga", "Marrowgate Ltd"),
+        ("Bill to\nAccounts Payable Department\n8 Canal Road", "empty"),
+        ("Bill to\nCanal Road\nYork YO1 7HH", "empty"),
+    ],
+)
+def test_the_only_other_party_is_the_buyer_if_it_has_a_name(block, name):
+    foot = "~~~\nHarlow Quill Ltd, 14 Foundry Lane, Leeds LS1 4AB, VAT GB980780684"
+    assert saved("buyer_name", buyer=f"\n\n\n{block}\n\n\n", foot=foot) == name

@@ -1,0 +1,107 @@
+import pytest
+
+from tests.services.reading.parts import BUYER, ITEMS, LETTERHEAD, ONLY_A_LOGO, invoice, saved
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "Pay to: Tallis Factoring Ltd",
+        "Pay to:\nTallis Capital Ltd\nThis debt has been assigned.",
+        "~~~\nPrinted by Formcraft Ltd",
+        "~~~\n© 2019 Sheetworks LLC",
+        "~~~\nInvoice Template, Sheetworks LLC",
+    ],
+)
+def test_a_factor_or_a_printer_is_not_saved_as_the_vendor(foot):
+    assert saved("vendor_name", head=ONLY_A_LOGO, foot=foot) is None
+
+
+@pytest.mark.parametrize("stamp", ["DRAFT", "Sample", "Your Logo Here"])
+def test_a_stamp_is_not_saved_as_the_vendor(stamp):
+    assert saved("vendor_name", head=f"^{stamp}\n^Invoice\n") is None
+
+
+def test_a_form_about_one_person_is_not_about_the_vendor():
+    head = "^Invoice\n\nName: Ilse Varga\nAddress: 8 Canal Road\nEmail: ilse@varga.com\n\n"
+    assert saved("vendor_name", head=head, buyer="") is None
+
+
+def test_a_column_of_journeys_does_not_head_the_vendor():
+    journeys = "Flight     From        To          Departure     Class\nZ12        Bern T2     Graz T1\n"
+    assert invoice(items=journeys + ITEMS).value("vendor_name") == "Harlow Quill Ltd"
+
+
+def test_the_letterhead_of_a_self_billed_invoice_is_not_the_vendors():
+    assert saved("vendor_name", head=LETTERHEAD.replace("Invoice", "Self-billing invoice")) is None
+
+
+def test_the_group_in_the_footer_is_no_rival_of_the_vendor():
+    foot = "~~~\nA member of the Arden Group plc      VAT no. GB980780684"
+    assert saved("vendor_name", foot=foot) == "Harlow Quill Ltd"
+
+
+@pytest.mark.parametrize("under", ["Your VAT no. GB980780684", "8 Canal Road"])
+def test_the_addressee_is_not_made_the_sender_by_a_code_that_looks_like_an_address(under):
+    assert saved("vendor_name", head=f"Marrowgate Ltd\n{under}\n\n\nBooking\nB-77120\n\n^Invoice\n", buyer="") is None
+
+
+@pytest.mark.parametrize(
+    "stand_in",
+    ["Attorneys at Law", "Grafik und Illustration", "Kiln Trading Estate", "Unit 4 Kiln Park", "بيت الورق"],
+)
+def test_what_stands_under_a_logo_is_not_saved_for_lack_of_a_rival(stand_in):
+    assert saved("vendor_name", head=f"{stand_in}                    ^Invoice\n14 Foundry Lane\n\n") is None
+
+
+def test_a_person_who_writes_from_another_firms_domain_is_not_saved_as_the_vendor():
+    head = "Ilse Varga                    ^Invoice\n14 Foundry Lane\nilse@harlowquill.com\n\n"
+    assert saved("vendor_name", head=head) is None
+
+
+@pytest.mark.parametrize(
+    ("foot", "vendor"),
+    [
+        ("", None),
+        ("~~~\nKestrel Operations Ltd VAT GB980780684\nIBAN DE89 3704 0044 0532 0130 00", "Kestrel Operations Ltd"),
+    ],
+)
+def test_the_addressee_under_a_brand_is_not_the_vendor(foot, vendor):
+    head = "                    ^Hotel Kestrel\n\nMarrowgate Ltd\n8 Canal Road\n\n\n^Invoice\n"
+    assert saved("vendor_name", head=head, buyer="Guest: Ilse Varga\n\n", foot=foot) == vendor
+
+
+def test_the_mail_address_of_the_second_block_does_not_make_it_the_vendor():
+    head = "^Invoice\n\nHarlow Quill              Marrowgate Ltd\n14 Foundry Lane           ilse@marrowgate.com\n\n"
+    assert saved("vendor_name", head=head, buyer="") is None
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"buyer": BUYER + "Vendor\nTallis Parts LLC\n\n", "foot": "Payable to Harlow Quill Ltd"},
+        {"items": ITEMS + "Supplier: Tallis Parts LLC\n"},
+        {"foot": "~~~\nLicensee of Tallis Parts SE, 2 Mill Rd, Bath BA1 2QT, VAT GB980780684"},
+    ],
+)
+def test_a_supplier_or_licensor_behind_the_vendor_is_not_saved_in_its_place(parts):
+    assert saved("vendor_name", **parts) in (None, "Harlow Quill Ltd")
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"head": "Northern Branch                  ^Invoice\n14 Foundry Lane\n\n"},
+        {"head": "^ParcelHop\n^Invoice\n\n\nInvoice from\n14 Foundry Lane\nLeeds LS1 4AB\n\n"},
+        {"head": "^Invoice\n\nSeller\nCompany:\nAddress:   14 Foundry Lane\nName:      Ilse Varga\n\n"},
+        {"head": "^Invoice\n\nSold by\nQuillshop\n\n", "foot": "~~~\nParcelHop Ltd, 2 Mill Rd, Bath BA1 2QT"},
+        {"head": "^Invoice\n\nVendor\nTallis Parts LLC\n\n", "foot": "Payable to Harlow Quill Ltd"},
+        {"head": ONLY_A_LOGO, "foot": "===\nOur customers\n~~~\nTallis Parts Ltd"},
+        {
+            "head": "^Invoice\n\n" + " " * 30 + "Tallis Ltd\n14 Foundry Lane" + " " * 15 + "ilse@example.com\n",
+            "buyer": "",
+        },
+    ],
+)
+def test_whoever_is_left_when_the_vendors_name_is_lost_is_not_saved_in_its_place(parts):
+    assert saved("vendor_name", **parts) is None

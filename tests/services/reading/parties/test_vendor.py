@@ -1,0 +1,59 @@
+import pytest
+
+from tests.services.reading.parts import LETTERHEAD, ONLY_A_LOGO, saved
+
+
+@pytest.mark.parametrize(
+    ("head", "foot"),
+    [
+        ("^ParcelHop\n14 Foundry Lane\n^Invoice\n", "ParcelHop is a trading name of Harlow Quill Ltd"),
+        (
+            "^ParcelHop\n14 Foundry Lane\n^Invoice\n",
+            "~~~\nHarlow Quill Ltd, 2 Mill Rd, Bath BA1 2QT, VAT GB980780684",
+        ),
+        (ONLY_A_LOGO, "Kind regards,\nHarlow Quill Ltd"),
+        (LETTERHEAD, "Pay to: Tallis Factoring Ltd"),
+    ],
+)
+def test_the_firm_behind_a_brand_or_a_logo_is_the_vendor(head, foot):
+    assert saved("vendor_name", head=head, foot=foot) == "Harlow Quill Ltd"
+
+
+@pytest.mark.parametrize(("right", "vendor"), [("ilse@example.com", "Harlow Quill Ltd"), ("8 Canal Road", None)])
+def test_of_two_firms_side_by_side_the_first_is_the_vendor_only_if_its_block_is_the_fuller(right, vendor):
+    head = f"^Invoice\n\nHarlow Quill Ltd              Marrowgate Ltd\n14 Foundry Lane               {right}\n\n"
+    assert saved("vendor_name", head=head, buyer="") == vendor
+
+
+def test_a_whole_address_beside_the_buyers_is_the_vendors():
+    head = "^Invoice\n" + "\n" * 9 + "Ilse Varga              Bill to\n14 Foundry Lane         Marrowgate Ltd\n"
+    assert saved("vendor_name", head=head + "Leeds LS1 4AB           8 Canal Road\n\n", buyer="") == "Ilse Varga"
+
+
+@pytest.mark.parametrize("name", ["Harlow Quill (Leeds)", "P.H.U. Kwiatex"])
+def test_a_name_keeps_its_branch_and_its_initials(name):
+    assert saved("vendor_name", head=f"^{name}\n14 Foundry Lane\n^Invoice\n") == name
+
+
+def test_the_supplier_for_whom_an_agent_acts_is_the_vendor():
+    foot = "Acting as agent for your landlord and supplier: Tarnwick Estates Ltd"
+    assert saved("vendor_name", foot=foot) == "Tarnwick Estates Ltd"
+
+
+def test_a_street_in_the_south_east_is_no_company():
+    head = "From Harlow Quill                    ^Invoice\n212 SE Foundry St\nPortland, OR 97214\n\n"
+    assert saved("vendor_name", head=head) == "Harlow Quill"
+
+
+def test_the_fuller_name_under_a_logo_is_the_vendor():
+    head = "^QUILL                         ^Invoice\nHarlow Quill Stationers\n14 Foundry Lane\n\n"
+    assert saved("vendor_name", head=head) == "Harlow Quill Stationers"
+
+
+def test_an_address_that_touches_its_dash_is_no_part_of_the_name():
+    assert saved("vendor_name", head="^Harlow Quill Ltd -14 Foundry Lane\n\n^Invoice\n\n") == "Harlow Quill Ltd"
+
+
+def test_a_label_may_end_in_the_code_of_its_field():
+    head = "^Invoice\n\nSeller\nCompany name (BT-27)    Harlow Quill Ltd\n\n"
+    assert saved("vendor_name", head=head) == "Harlow Quill Ltd"

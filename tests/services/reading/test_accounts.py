@@ -1,0 +1,17 @@
+import pytest
+
+from tests.services.reading.parts import saved
+
+
+def test_an_account_under_a_notice_of_direct_debit_is_the_buyers():
+    assert saved("iban", foot="Direct debit mandate\nMarrowgate Studios Ltd\nIBAN NL91 ABNA 0417 1643 00") == "empty"
+
+
+@pytest.mark.parametrize("account", ["your account", "Ihrem Konto"])
+def test_the_buyers_account_is_known_where_the_sentence_wraps(account):
+    foot = f"The sum is due on 1 April 2026, and comes from\n{account} DE89 3704 0044 0532 0130 00.\n\n\n"
+    assert saved("iban", foot=foot + "IBAN: GB92 HQSB 2045 1730 6419 58") == "GB92HQSB20451730641958"
+
+
+def test_an_account_may_wrap_after_its_check_digits():
+    assert saved("iban", foot="Please pay to IBAN DE89\n3704 0044 0532 0130 00. Thanks.") == "DE89370400440532013000"

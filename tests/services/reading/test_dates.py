@@ -1,0 +1,128 @@
+from datetime import date
+
+import pytest
+
+from tests.services.reading.parts import LETTERHEAD, invoice, saved
+from tests.typeset import reasons
+
+
+def test_a_short_date_may_have_its_year_first_if_it_would_otherwise_be_old():
+    year = date.today().year - 1
+    assert saved("issue_date", details=f"Invoice number: 2041\nDate: {year % 100}/03/13\n") is None
+    assert saved("issue_date", details=f"Invoice number: 2041\nDate: 13/03/{year % 100}\n") == f"{year}-03-13"
+
+
+@pytest.mark.parametrize(
+    ("lines", "issued"),
+    [
+        ("Order date: 2 March 2026", "2026-03-02"),
+        ("Delivery date: 2 March 2026\nDue date: 1 April 2026", "2026-03-02"),
+        ("Order date: 2 March 2026\nDelivery date: 9 March 2026", None),
+        ("Shipment\nDate: 2 March 2026\n\n\n\nEntered: 17 March 2026", None),
+        ("Date of issue: Leeds, 2026-03-17", "2026-03-17"),
+        ("Date: Tue Mar 17, '26", "2026-03-17"),
+    ],
+)
+def test_the_day_of_the_order_or_the_delivery_serves_only_where_there_is_no_other(lines, issued):
+    assert saved("issue_date", details=f"Invoice number: 2041\n{lines}\n") == issued
+
+
+def test_a_credit_note_is_not_dated_by_the_invoice_that_it_corrects():
+    details = "Number: 77\nDate: 17 March 2026\nInvoice number: 2041\nInvoice date: 2 March 2026\n"
+    assert saved("issue_date", head=LETTERHEAD.replace("Invoice", "Credit note"), details=details) == "2026-03-17"
+
+
+def test_a_label_may_stand_under_its_value():
+    details = "Invoice number: 2041\n\n17 March 2026\nInvoice date\n\n16 April 2026\nDue date\n"
+    assert saved("issue_date", details=details) == "2026-03-17"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "due"),
+    [
+        ("We will collect it by direct debit on 1 April 2026. Your contract ends in May.", "2026-04-01"),
+        ("Transfer within 14 days (31 March 2026)", "2026-03-31"),
+        ("Payment plans change on 1 December 2026.", "empty"),
+        ("Our office is closed on 1 April 2026.", "empty"),
+    ],
+)
+def test_a_date_soon_after_the_invoices_in_a_sentence_about_paying_is_the_due_date(sentence, due):
+    assert saved("due_date", foot=sentence) == due
+
+
+def test_a_label_may_follow_its_value():
+    details = "2041 Invoice number\n17.03.2026 Invoice date\n16.04.2026 Due date\n"
+    assert saved("issue_date", details=details) == "2026-03-17"
+
+
+def test_the_clock_after_a_date_is_no_label():
+    assert saved("issue_date", details="Invoice number: 2041\n\nDate\nMar 17, 2026, 9:14:02 AM\n") == "2026-03-17"
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        "Zahlbar bis 25.03.2026 mit 2 % Skonto oder bis 16.04.2026 ohne Abzug.",
+        "Zahlung bis 25.03.2026 mit 2 % Skonto (117,60), bis 16.04.2026 rein netto.",
+        "DEDUCT 2.40 IF PAID BY 25 MAR 2026. NET DUE 16 APR 2026",
+    ],
+)
+def test_the_last_day_of_a_cash_discount_is_not_the_due_date(terms):
+    assert saved("due_date", foot=terms) == "2026-04-16"
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        "Plate        Licensed        Mileage\nXK 41        23 May 2019     88 412",
+        "Reference no./Date\n4500017 / 23.02.2026",
+        "Date:   17.III.2026\nOrder date: 2 March 2026",
+        "PDF generated on 7 July 2026",
+    ],
+)
+def test_the_date_of_something_else_is_not_saved_for_lack_of_a_rival(dates):
+    assert saved("issue_date", details=f"Invoice number:   2041\n\n{dates}\n") is None
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Invoice dated 17 March\n2026",
+        "Invoice date: 17\nMarch 2026",
+        "Invoice date: March\n17, 2026",
+        "Invoice date: 2026-03-\n17",
+        "Invoice date:    17 March\n                 2026",
+    ],
+)
+def test_a_date_may_wrap(lines):
+    assert saved("issue_date", details=f"Invoice number: 2041\n\n{lines}\n") == "2026-03-17"
+
+
+@pytest.mark.parametrize("lines", ["Invoice 12\nMarch 2026", "Invoice number: 12/MAR/05/2026"])
+def test_the_invoices_number_is_no_part_of_a_date(lines):
+    assert invoice(details=f"{lines}\n").value("issue_date") is None
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Datum: 17 maaliskuuta 2026\n\nOrder date: 2 March 2026",
+        "Invoice no.     Dated\n2041\n\n\nOrder no.       Dated\n77              2 March 2026",
+        "Issued\n\n\n\nTax point: 2 March 2026",
+        "Montant prélevé : 120,00\nle 2 avril 2026",
+    ],
+)
+def test_another_date_does_not_stand_in_for_one_that_is_lost(lines):
+    assert ("low_confidence", "issue_date") in reasons(invoice(details=f"Invoice number: 2041\n\n{lines}\n"))
+
+
+@pytest.mark.parametrize(
+    "foot", ["\n\nLess invoice 2039 dated       -20.00\n2 March 2026", "===\nTerms of trade\nIssued 1 March 2021"]
+)
+def test_an_earlier_invoice_or_the_small_print_does_not_date_the_invoice(foot):
+    assert "issue_date" in {name for _, name in reasons(invoice(details="Invoice number: 2041\n", foot=foot))}
+
+
+def test_a_credit_note_with_a_date_that_we_cannot_place_is_not_dated_by_its_invoice():
+    details = "Credit note no: 77\nZorblat: 17 March 2026\nInvoice date: 2 March 2026\n"
+    assert saved("issue_date", head=LETTERHEAD.replace("Invoice", "Credit note"), details=details) is None

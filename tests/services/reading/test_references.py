@@ -1,0 +1,66 @@
+import pytest
+
+from tests.services.reading.parts import DETAILS, LETTERHEAD, SUMS, invoice, saved
+from tests.typeset import reasons
+
+
+@pytest.mark.parametrize("number", ["INV–2041", "INV - 2041", "A&B-2041", "2026\\41", "2041(2)"])
+def test_a_number_is_taken_whole(number):
+    assert saved("invoice_number", details=DETAILS.replace("2041", number)) == number
+
+
+@pytest.mark.parametrize(
+    "lines", ["Invoice no: INV-2026-\n0041", "Customer no./Invoice no.: 10044/2041", "No: 2041\nInvoice ref: C4410"]
+)
+def test_a_number_that_wraps_or_has_a_twin_waits(lines):
+    assert saved("invoice_number", head=LETTERHEAD + lines + "\n", details="Date: 17 March 2026\n") is None
+
+
+def test_a_number_may_name_itself():
+    assert saved("invoice_number", details="INV-2041\n\n\nDate: 17 March 2026\n") == "INV-2041"
+
+
+def test_a_soft_hyphen_is_a_hyphen():
+    details = "Invoice number: AB\u00ad2041\nInvoice date: 2026\u00ad03\u00ad17\n"
+    assert (saved("invoice_number", details=details), saved("issue_date", details=details)) == ("AB-2041", "2026-03-17")
+
+
+def test_two_numbers_under_two_labels_are_told_apart():
+    details = "Customer no. / Invoice no.\n10044 / 2041\n\nDate: 17 March 2026\n"
+    assert saved("invoice_number", details=details) == "2041"
+
+
+@pytest.mark.parametrize(
+    ("lines", "number"),
+    [
+        ("Invoice number: KQWZ\nReceipt number: 5512-8830", None),
+        ("Invoice for #HQ2041", "HQ2041"),
+        ("Invoice no. SR 2026/41", "SR 2026/41"),
+        ("Invoice HQ-41\n\nYour earlier payment came in. Invoice HQ-39 is now fully settled.", "HQ-41"),
+    ],
+)
+def test_another_number_does_not_stand_in_for_the_invoices(lines, number):
+    assert saved("invoice_number", details=f"Invoice date: 17 March 2026\n{lines}\n") == number
+
+
+def test_an_unlabelled_number_by_the_title_counts_when_the_payment_quotes_it():
+    head = "^Harlow Quill Ltd\n14 Foundry Lane\n\n                                   K26-0041\n^Invoice\n"
+    parts = {"head": head, "details": "Invoice date: 17 March 2026\n"}
+    assert saved("invoice_number", **parts) is None
+    assert saved("invoice_number", **parts, foot="Payment reference: K26-0041") == "K26-0041"
+
+
+def test_an_instalment_that_is_deducted_does_not_number_an_untitled_invoice():
+    sums = (*SUMS, "Less invoice HQ-39|-20.00", "Amount due|£100.00")
+    analysis = invoice(head="^Harlow Quill Ltd\n14 Foundry Lane\n\n", details="Date: 17 March 2026\n", sums=sums)
+    assert "invoice_number" in {name for _, name in reasons(analysis)}
+
+
+def test_a_receipts_own_number_does_not_stand_in_for_a_lost_invoice_number():
+    details = "Invoice number\nReceipt number    5512-8830\nDate paid         17 March 2026\n"
+    assert saved("invoice_number", head=LETTERHEAD.replace("Invoice", "Receipt"), details=details) == "empty"
+
+
+def test_the_number_under_the_second_of_two_close_headings_is_not_the_firsts():
+    details = "Invoice no. Customer no.\n            4410\n\nDate: 17 March 2026\n"
+    assert saved("invoice_number", details=details) is None
