@@ -31,7 +31,7 @@ def correct(analysis: Analysis, corrections: Corrections, policy: Policy) -> tup
             _apply(corrected, name, corrections[name], policy)
         except Invalid as error:
             raise Invalid("invalid_correction", f"{name}: {error.message}") from error
-    if "total" in corrections and "amount_due" not in corrections and _all_is_due(analysis):
+    if "total" in corrections and "amount_due" in corrected.fields.keys() - corrections and _all_is_due(analysis):
         corrections = {**corrections, "amount_due": corrections["total"]}
         _apply(corrected, "amount_due", corrections["total"], policy)
     corrected.findings = [finding for finding in corrected.findings if finding.field not in corrections]
@@ -44,7 +44,7 @@ def correct(analysis: Analysis, corrections: Corrections, policy: Policy) -> tup
 
 def _all_is_due(analysis: Analysis) -> bool:
     """Then the amount due is the total once more, and a correction of the one holds for the other."""
-    return "amount_due" in analysis.fields and analysis.value("amount_due") == analysis.value("total")
+    return analysis.value("amount_due") == analysis.value("total")
 
 
 def _apply(analysis: Analysis, name: str, typed: Typed | list[TypedLineItem], policy: Policy) -> None:
