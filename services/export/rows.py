@@ -85,11 +85,12 @@ class Entry(BaseModel):
             for number, item in enumerate(lines_like_total(self.analysis), 1)
         ]
 
-    def line_rows(self) -> list[Row]:
+    def line_rows(self, *, at_least_one: bool = False) -> list[Row]:
         """Each says whose line it is."""
         whose = {name: self._cell(name) for name in REPEATED_ON_LINES}
         whose |= {"document_id": str(self.document_id), "amendment": self.amendment}
-        return [whose | line for line in self.lines()]
+        rows = [whose | line for line in self.lines()]
+        return [whose] if at_least_one and not rows else rows
 
     def _cell(self, name: str) -> Cell:
         value = self.analysis.document_type if name == "document_type" else self.analysis.value(name)

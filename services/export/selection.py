@@ -70,7 +70,7 @@ class Export:
 
     async def chunks(self) -> AsyncIterator[bytes]:
         columns = document_columns(await self._own_fields())
-        table = Table(self._pages(), columns, self.wanted.rows == "lines", self.wanted.decimal_comma)
+        table = Table(self._pages(), columns, self.wanted.rows == "lines", self.wanted.decimal_comma, bool(self.batch))
         async for chunk in WRITERS[self.wanted.format](table):
             yield chunk
 

@@ -24,6 +24,11 @@ class Table:
     """Those of a document's row."""
     of_lines: bool
     decimal_comma: bool
+    is_batch: bool
+
+    def line_rows(self, entry: Entry) -> list[Row]:
+        """No later batch gives a document again, so one that has no lines must show all the same."""
+        return entry.line_rows(at_least_one=self.is_batch)
 
 
 async def write_csv(table: Table) -> AsyncIterator[bytes]:
@@ -39,12 +44,13 @@ async def write_csv(table: Table) -> AsyncIterator[bytes]:
 
     yield codecs.BOM_UTF8 + encode([columns])  # without the mark, Excel assumes the system's code page
     async for page in table.pages:
-        yield encode(cells(row) for entry in page for row in (entry.line_rows() if table.of_lines else [entry.row()]))
+        rows = (row for entry in page for row in (table.line_rows(entry) if table.of_lines else [entry.row()]))
+        yield encode(map(cells, rows))
 
 
 async def write_jsonl(table: Table) -> AsyncIterator[bytes]:
     def objects(entry: Entry) -> Sequence[object]:
-        return entry.line_rows() if table.of_lines else [{**entry.row(), "line_items": entry.lines()}]
+        return table.line_rows(entry) if table.of_lines else [{**entry.row(), "line_items": entry.lines()}]
 
     async for page in table.pages:
         lines = (json.dumps(each, ensure_ascii=False, default=_text) for entry in page for each in objects(entry))

@@ -105,6 +105,14 @@ async def test_an_export_that_breaks_off_leaves_its_documents_new_and_none_runs_
     assert numbers(await export(new=True)) == ["INV-2041"]
 
 
+async def test_a_batch_of_lines_loses_no_document_that_has_none(office, export):
+    await office.approve(await office.receive(total="191.00"), total="119.00", line_items=[])
+
+    assert rows(await export(rows="lines")) == []
+    [row] = rows(await export(rows="lines", new=True))
+    assert (row["invoice_number"], row["line"], row["amount"]) == ("INV-2041", "", "")
+
+
 def amendments(data, column="total"):
     return [(row["amendment"], row[column]) for row in rows(data)]
 
