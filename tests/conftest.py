@@ -1,11 +1,13 @@
 """Real parts for tests: one Postgres, a server on it, and an engine in this process. Each test has a workspace."""
 
+import gc
 from uuid import uuid4
 
 import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
+from api.cli.command import YOUNG_OBJECTS
 from graph.engine import open_engine
 from services.access.callers import Caller
 from services.access.workspaces import ensure_workspace
@@ -16,6 +18,8 @@ from tests.office import Office
 from tests.outside.odoo import FakeOdoo
 from tests.outside.receiver import Receiver
 from tests.scripted_model import scripted_model
+
+gc.set_threshold(YOUNG_OBJECTS)
 
 
 @pytest.fixture(scope="session")
@@ -102,6 +106,13 @@ async def caller(engine, workspace):
 @pytest.fixture
 def office(engine, caller):
     return Office(engine, caller)
+
+
+@pytest.fixture
+def cli_json(engine, caller):
+    """Runs a command on the office's workspace, so that a test need start no process to set the scene."""
+    same = Installation(engine.backend.settings.home, engine.backend.database_url)
+    return lambda *args: same.cli_json(*args, "--workspace", caller.workspace)
 
 
 @pytest.fixture

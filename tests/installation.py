@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
 
@@ -107,13 +108,28 @@ class Running:
         return User(self.url, self.installation.key(role, workspace))
 
 
+def _client(url, **headers):
+    """The server speaks plain HTTP, and loading certificates would cost more than most requests."""
+    return httpx.Client(base_url=url, headers=headers, timeout=PATIENCE, verify=False)
+
+
 class User:
     """Someone with a key: `http` for the document routes, and the stock `sdk` for threads."""
 
     def __init__(self, url, key):
         self.url, self.key = url, key
-        self.http = httpx.Client(base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=PATIENCE)
-        self.sdk = get_sync_client(url=url, api_key=key)
+        self.http = _client(url, Authorization=f"Bearer {key}")
+
+    @cached_property
+    def sdk(self):
+        return get_sync_client(url=self.url, api_key=self.key)
+
+    def at_the_desk(self):
+        """A plain HTTP client with a new session and its token, and no key."""
+        client = _client(self.url)
+        inbox = client.post("/desk/sign-in", data={"key": self.key}, follow_redirects=True).raise_for_status()
+        client.headers["X-CSRF-Token"] = re.search(r'name="csrf-token" content="(\w+)"', inbox.text)[1]
+        return client
 
     def post_file(self, data, name="invoice.pdf", wait=PATIENCE, **form):
         return self.http.post("/documents", params={"wait": wait}, files={"file": (name, data)}, data=form)

@@ -16,4 +16,4 @@ def document_path(document_id: object) -> str:
 
 def sign_in_link(server_url: str, secret: str) -> str:
     """The secret is a fragment, which no proxy logs and no link preview spends."""
-    return f"{server_url.rstrip('/')}{SIGN_IN}#{secret}"
+    return f"{server_url.rstrip('/').removesuffix(DESK)}{SIGN_IN}#{secret}"

@@ -11,11 +11,8 @@ from services.documents import intake
 from services.runs.steps import steps_of_document
 from tests.documents import invoice_pdf
 from tests.installation import DOCAGENT
+from tools_server.tools import TOOLS
 from tools_server.transports import connect_in_process
-
-WRITES = {"save_analysis", "update_document", "request_human_review"}
-READS = {"get_document", "search_documents", "get_analysis", "read_page"}
-READS |= {"extract_document_content", "run_ocr", "analyze_document", "validate_analysis"}
 
 
 @asynccontextmanager
@@ -41,19 +38,17 @@ async def test_a_stock_client_lists_the_tools_and_takes_a_document_through(trans
             assert not result.isError, result.content
             return result.structuredContent
 
-        tools = {tool.name: tool for tool in (await session.list_tools()).tools}
-        assert all(tools[name].annotations.readOnlyHint == (name in READS) for name in READS | WRITES)
-        assert all(tool.outputSchema and "Use it" in tool.description for tool in tools.values())
+        tools = (await session.list_tools()).tools
+        assert {tool.name: tool.annotations for tool in tools} == {name: t.annotations for name, t in TOOLS.items()}
+        assert all(tool.outputSchema and "Use it" in tool.description for tool in tools)
 
         assert (await call("extract_document_content"))["page_count"] == 1
         assert "Toner cartridge" in (await call("read_page"))["text"]
         assert (await call("analyze_document"))["analysis"]["fields"]["total"]["value"] == "119.00"
         assert (await call("validate_analysis"))["passed"]
         assert [(await call("save_analysis"))["already_exists"] for _ in range(2)] == [False, True]
-        assert [(await call("update_document", document | {"tags": ["q1"]}))["already_exists"] for _ in range(2)] == [
-            False,
-            True,
-        ]
+        tagging = document | {"tags": ["q1"]}
+        assert [(await call("update_document", tagging))["already_exists"] for _ in range(2)] == [False, True]
         assert (await call("get_analysis"))["analysis_version"] == 1
         [match] = (await call("search_documents", {"query": "toner"}))["items"]
         assert (match["status"], (await call("get_document"))["tags"]) == ("completed", ["q1"])

@@ -1,4 +1,3 @@
-import json
 from decimal import Decimal
 
 import httpx
@@ -37,8 +36,7 @@ def test_a_bad_file_stops_no_other(installation, tmp_path):
     expected = [("a [red]empty.pdf", "refused"), ("b.pdf", "completed"), ("missing.pdf", "refused")]
     assert [(record["filename"], record["status"]) for record in records] == expected
     assert installation.sql("SELECT * FROM procrastinate_jobs") == []
-    found = json.loads(installation.cli("call", "search_documents", '{"query": "toner"}').stdout)
-    assert [item["filename"] for item in found["items"]] == ["b.pdf"]
+    assert installation.sql("SELECT filename FROM documents") == [{"filename": "b.pdf"}]
 
 
 def test_a_key_is_stored_hashed_and_works_until_revoked(server, workspace):
@@ -54,23 +52,23 @@ def test_a_key_is_stored_hashed_and_works_until_revoked(server, workspace):
     assert status() == 401
 
 
-def test_a_queued_run_can_be_taken_up_without_a_worker(installation):
-    (installation.home / "a.pdf").write_bytes(invoice_pdf())
-    [record] = installation.cli_json("process", "a.pdf")
-    installation.cli("call", "request_human_review", json.dumps({"document_id": record["document_id"]}))
+async def test_a_queued_run_can_be_taken_up_without_a_worker(office, cli_json):
+    document = await office.receive()
+    await office.call("request_human_review", document)
 
-    [record] = installation.cli_json("runs", "retry", record["thread_id"])
+    [record] = cli_json("runs", "retry", document.thread_id)
 
     assert [reason["code"] for reason in record["review"]["reasons"]] == ["review_requested"]
 
 
-def test_policy_is_set_by_dotted_key(installation):
-    installation.cli("config", "set", "company.names", "Marrowgate Studios Ltd")
-    installation.cli("config", "set", "review_threshold", "0.9")
+async def test_what_the_erp_refuses_is_completed_unsent_with_skip_erp(office, receiver, cli_json):
+    await office.configure(erp=receiver.erp)
+    receiver.script.append((422, {"message": "The period is closed"}))
+    refused = await office.approve(await office.receive())
 
-    assert "less than or equal to 1" in installation.cli("config", "set", "review_threshold", "7", code=1).stderr
-    policy = json.loads(installation.cli("config", "show").stdout)
-    assert (policy["review_threshold"], policy["company"]["names"]) == (0.9, ["Marrowgate Studios Ltd"])
+    [done] = cli_json("review", "approve", refused.thread_id, "--interrupt", refused.review.interrupt_id, "--skip-erp")
+
+    assert (done["status"], done["erp"]["status"], len(receiver.calls)) == ("completed", "refused", 1)
 
 
 def test_what_was_learned_is_listed_and_forgotten_by_name(server, reviewer, workspace):

@@ -58,12 +58,11 @@ def test_a_locale_without_hangul_stops_nothing(installation):
     assert "There was no workspace seoul" in done.stderr
 
 
-async def test_a_reopened_bundle_has_its_children_run_without_a_server(engine, caller):
+async def test_a_reopened_bundle_has_its_children_run_without_a_server(engine, caller, cli_json):
     bundle = await intake.submit(engine.backend, caller, "a.zip", zip_file({"a.pdf": invoice_pdf()}), thread_id="zip")
     await control.cancel(engine.backend, caller, bundle.thread)
-    same = Installation(engine.backend.settings.home, engine.backend.database_url)
 
-    records = same.cli_json("runs", "reopen", "zip", "--workspace", caller.workspace)
+    records = cli_json("runs", "reopen", "zip")
 
     assert [(each["filename"], each["status"]) for each in records] == [("a.zip", "completed"), ("a.pdf", "completed")]
 

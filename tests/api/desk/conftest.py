@@ -1,9 +1,7 @@
 """A real Chromium on the shared server. A script error, or anything that the content policy blocks, fails the test."""
 
-import re
 import shutil
 
-import httpx
 import pytest
 from playwright.async_api import async_playwright, expect
 
@@ -65,16 +63,3 @@ def open_review(open_desk):
         return page
 
     return open_page
-
-
-@pytest.fixture
-def sign_in(server):
-    """A plain HTTP client with a user's session and its token."""
-
-    def client_of(user):
-        client = httpx.Client(base_url=server.url, timeout=PATIENCE)
-        inbox = client.post("/desk/sign-in", data={"key": user.key}, follow_redirects=True).raise_for_status()
-        client.headers["X-CSRF-Token"] = re.search(r'name="csrf-token" content="(\w+)"', inbox.text)[1]
-        return client
-
-    return client_of

@@ -76,7 +76,7 @@ async def test_a_bundle_lists_what_it_held(open_desk, submitter):
     await expect(page.get_by_role("link", name="that this came in")).to_be_visible()
 
 
-def test_a_filter_that_makes_no_sense_is_named(submitter, sign_in):
-    client = sign_in(submitter)
+def test_a_filter_that_makes_no_sense_is_named(submitter):
+    client = submitter.at_the_desk()
     for query in ({"status": "lost"}, {"cursor": "x"}, {"date_from": "soon"}, {"q": "x" * 501}):
         assert "A value cannot be read" in client.get("/desk/", params=query).raise_for_status().text

@@ -9,6 +9,7 @@ import pytest
 from playwright.async_api import expect
 
 from api.desk import inbox, learned, review, run, signing_in
+from api.desk.paths import sign_in_link
 from tests.documents import invoice_pdf
 from tests.installation import DOCAGENT, PATIENCE
 from tests.manual import examples
@@ -31,15 +32,15 @@ def test_no_route_answers_without_a_session_and_a_key_is_none(reviewer):
     assert {route: answer.status_code for route, answer in answers.items()} == dict.fromkeys(ROUTES, 401)
 
 
-def test_no_change_is_made_without_the_sessions_own_token(reviewer, sign_in):
-    client, other = sign_in(reviewer), sign_in(reviewer)
+def test_no_change_is_made_without_the_sessions_own_token(reviewer):
+    client, other = reviewer.at_the_desk(), reviewer.at_the_desk()
     client.headers["X-CSRF-Token"] = other.headers["X-CSRF-Token"]
     codes = {client.post(path.format(id=uuid4())).json()["error"]["code"] for verb, path in ROUTES if verb == "POST"}
     assert codes == {"stale_page"}
 
 
-def test_a_session_is_no_key_to_the_api(reviewer, sign_in):
-    client = sign_in(reviewer)
+def test_a_session_is_no_key_to_the_api(reviewer):
+    client = reviewer.at_the_desk()
     assert client.get("/documents", headers=cookie_of(client)).status_code == 401
 
 
@@ -50,14 +51,14 @@ def test_a_session_is_no_key_to_the_api(reviewer, sign_in):
         "UPDATE sessions SET expires_at = now() WHERE workspace = %s",
     ],
 )
-def test_a_session_ends_with_its_key_or_its_time(server, workspace, reviewer, sign_in, ending):
-    client = sign_in(reviewer)
+def test_a_session_ends_with_its_key_or_its_time(server, workspace, reviewer, ending):
+    client = reviewer.at_the_desk()
     server.installation.sql(ending, workspace)
     assert client.get("/desk/").status_code == 401
 
 
-def test_signing_out_ends_the_session_on_the_server(reviewer, sign_in):
-    client = sign_in(reviewer)
+def test_signing_out_ends_the_session_on_the_server(reviewer):
+    client = reviewer.at_the_desk()
     cookie = cookie_of(client)
     assert client.get("/desk/", headers=cookie).status_code == 200
     client.post("/desk/sign-out").raise_for_status()
@@ -78,10 +79,10 @@ def test_only_a_persons_key_on_our_own_form_signs_in(server, workspace, reviewer
     assert "Secure" in attempt(reviewer.key, origin=server.url.replace("http", "https")).headers["set-cookie"]
 
 
-def test_another_workspace_sees_nothing_and_a_submitter_decides_nothing(server, submitter, sign_in):
+def test_another_workspace_sees_nothing_and_a_submitter_decides_nothing(server, submitter):
     record = submitter.upload(invoice_pdf(total="191.00"))
     path, parts = f"/desk/documents/{record['document_id']}", ("", "/run", "/file", "/pages/1", "/pages/1/picture")
-    client, outside = sign_in(submitter), sign_in(server.user("admin", "other"))
+    client, outside = submitter.at_the_desk(), server.user("admin", "other").at_the_desk()
     assert {outside.get(path + part).status_code for part in parts} == {404}
     assert {client.get(path + part).status_code for part in parts} == {200}
     assert "data-decide" not in client.get(path).text
@@ -103,6 +104,11 @@ async def test_a_printed_link_works_once(open_desk, server, workspace):
     link = server.installation.cli(*command, "--url", server.url, "--workspace", workspace).stdout.strip()
     await expect((await open_desk(None, link)).get_by_role("heading", level=1)).to_have_text("Inbox")
     await expect((await open_desk(None, link)).get_by_role("alert")).to_contain_text("used already")
+
+
+@pytest.mark.parametrize("url", ["https://example.com", "https://example.com/", "https://example.com/desk/"])
+def test_a_link_is_the_same_from_the_servers_address_or_the_desks(url):
+    assert sign_in_link(url, "secret") == "https://example.com/desk/sign-in#secret"
 
 
 def test_serve_prints_the_link_on_a_terminal_and_never_in_a_log(server):

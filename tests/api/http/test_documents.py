@@ -59,6 +59,7 @@ def test_the_original_comes_back_as_a_download(submitter):
         (lambda: bytes(MAX_FILE_BYTES + 1), 413, "50 MB"),
         (lambda: bytes(2 * MAX_FILE_BYTES), 413, "50 MB"),
     ],
+    ids=["empty", "damaged", "a byte too large", "declared too large"],
 )
 def test_a_bad_file_is_refused_with_its_cause(submitter, data, status, words):
     response = submitter.post_file(data())

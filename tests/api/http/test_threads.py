@@ -43,10 +43,8 @@ def test_a_paused_thread_outlives_a_killed_server(installation):
     path = [name for state in reversed(history) for name in state["next"]]
     assert path == ["__start__", "extract", "analyze", "validate", "request_review", "human_review", "validate", "save"]
     assert again["values"]["analysis"]["fields"]["total"]["value"] == "130.00"
-    assert [row["saved_at"] is None for row in installation.sql("SELECT * FROM analyses ORDER BY version")] == [
-        True,
-        False,
-    ]
+    versions = installation.sql("SELECT saved_at IS NOT NULL AS is_saved FROM analyses ORDER BY version")
+    assert [version["is_saved"] for version in versions] == [False, True]
 
 
 def test_a_run_streams_each_node(reviewer):

@@ -1,9 +1,7 @@
 """With real processes, which die along the way."""
 
-from langgraph_sdk import get_sync_client
-
 from tests.documents import invoice_pdf
-from tests.installation import PATIENCE, eventually
+from tests.installation import PATIENCE, User, eventually
 from tests.outside.receiver import SECRET, Receiver
 
 
@@ -30,7 +28,7 @@ def test_an_invoice_waits_for_hours_and_is_registered_once_through_restarts_and_
         odoo.script.append("hang")
         approval = {"resume": {"decision": "approve", "corrections": {"total": "119.00"}}}
         with installation.serve() as server:
-            clients = {name: get_sync_client(url=server.url, api_key=admin.key) for name, admin in admins.items()}
+            clients = {name: User(server.url, admin.key).sdk for name, admin in admins.items()}
             blocked = clients["default"].runs.wait(records["default"]["thread_id"], "document", command=approval)
             assert blocked["status"] == "blocked"
             assert receiver.held.wait(PATIENCE), "it tries again by itself"

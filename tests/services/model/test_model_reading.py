@@ -5,7 +5,6 @@ import socket
 from decimal import Decimal
 
 import pytest
-from psycopg.types.json import Jsonb
 from pydantic import SecretStr
 
 from services.model.usage import Usage, usage_of
@@ -13,17 +12,14 @@ from services.runs.steps import steps_of_thread
 from services.settings import load_settings
 from tests import doubtful
 from tests.documents import Canvas, invoice_pdf
+from tests.office import codes
 from tests.scripted_model import HANGS, reads, says
-
-
-def codes(document):
-    return {reason.code for reason in document.review.reasons}
 
 
 async def test_a_proven_document_and_its_duplicate_ask_no_model(model, process):
     first, twin = await process(invoice_pdf()), await process(invoice_pdf(note="Second copy."))
 
-    assert (first.status, codes(twin), model.requests) == ("completed", {"duplicate"}, [])
+    assert (first.status, codes(twin), model.requests) == ("completed", ["duplicate"], [])
 
 
 async def test_the_model_is_asked_about_the_doubt_alone_and_its_tokens_are_priced(engine, model, configure, process):
@@ -45,13 +41,13 @@ async def test_an_invented_value_is_not_saved_however_sure_the_model_is(model, p
 
     document = await process(doubtful.no_number())
 
-    assert (codes(document), document.analysis.value("invoice_number")) == ({"missing_field", "model_unfounded"}, None)
+    assert (codes(document), document.analysis.value("invoice_number")) == (["model_unfounded", "missing_field"], None)
 
 
 async def test_a_suggestion_waits_filled_in_and_one_approval_saves_it(model, process, decide):
     model.will(reads(invoice_number="ZX-77"))
     waiting = await process(doubtful.no_number())
-    assert codes(waiting) == {"low_confidence"}
+    assert codes(waiting) == ["low_confidence"]
 
     saved = await decide(waiting, "approve")
 
@@ -87,7 +83,7 @@ async def test_a_failing_model_sends_the_document_to_a_person_with_that_reason(m
 
     document = await process(doubtful.wrong_total())
 
-    assert codes(document) >= {code, "totals_mismatch"}
+    assert set(codes(document)) >= {code, "totals_mismatch"}
     assert (len(model.requests), document.analysis.value("total")) == (tries, "129.00")
     assert "words of the server" not in document.review.model_dump_json()
 
@@ -155,16 +151,13 @@ async def test_only_our_key_is_sent_and_none_is_kept(engine, model, configure, p
         assert "our-secret" not in str(await engine.backend.db.all(f"SELECT * FROM {table}"))
 
 
-async def test_the_model_fills_in_a_field_of_the_users_own_type(engine, caller, model, process):
+async def test_the_model_fills_in_a_field_of_the_users_own_type(office, model, process):
     fields = {"holder": {"required": True}, "damage": {"kind": "amount", "required": True, "description": "The loss."}}
-    policy = Jsonb({"document_types": {"claim": {"fields": fields}}})
-    await engine.backend.db.execute(
-        "UPDATE workspaces SET policy = %(p)s WHERE name = %(w)s", p=policy, w=caller.workspace
-    )
+    await office.configure(document_types={"claim": {"fields": fields}})
     model.will(reads(damage="1250"))
     claim = Canvas().text(50, 70, "CLAIM", size=18).text(50, 120, "Holder: Ines Varga")
 
     document = await process(claim.text(50, 150, "The repair will cost 1,250.00 EUR in all.").pdf())
 
     assert "damage: The loss." in model.requests[0]["messages"][0]["content"]
-    assert (document.analysis.value("damage"), codes(document)) == ("1250.00", {"low_confidence"})
+    assert (document.analysis.value("damage"), codes(document)) == ("1250.00", ["low_confidence"])

@@ -13,7 +13,6 @@ from services.documents import intake
 from services.domain.policy import Policy
 from services.runs.steps import steps_of_document
 from tests.documents import invoice_pdf
-from tests.outside.receiver import SECRET
 
 
 @pytest.fixture
@@ -131,11 +130,11 @@ async def test_mail_goes_through_apprise_and_a_documents_words_stay_inert(office
     assert "example.com" not in (await get_policy(office.backend.db, office.caller.workspace)).model_dump_json()
 
 
-def test_process_sends_its_news_although_it_has_no_worker(installation, receiver, tmp_path):
+async def test_process_sends_its_news_although_it_has_no_worker(office, receiver, cli_json, tmp_path):
     (tmp_path / "a.pdf").write_bytes(invoice_pdf())
-    installation.cli("config", "set", "notifications.hook", f'{{"url": "{receiver.url}", "secret": "{SECRET}"}}')
+    await office.configure(notifications={"hook": receiver.erp})
 
-    installation.cli("process", tmp_path)
+    cli_json("process", tmp_path)
 
     assert [news["status"] for news in receiver.bills] == ["completed"]
 

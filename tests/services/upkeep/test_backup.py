@@ -1,18 +1,21 @@
 import stat
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
 from graph.engine import open_engine
 from services.access.callers import Caller
-from services.documents import intake, store
+from services.documents import intake
 from services.errors import Conflict, Invalid
 from services.upkeep import tables
-from services.upkeep.backup import MANIFEST, write_backup
+from services.upkeep.backup import MANIFEST, TABLES, write_backup
 from services.upkeep.deletion import delete_document, finish_deletions
 from services.upkeep.restore import restore
 from tests.documents import invoice_pdf
 from tests.installation import Installation
+
+SOUND_BACKUP = Path(__file__).parents[2] / "stored/docagent-0.1.0.zip"
 
 
 @pytest.fixture
@@ -90,22 +93,21 @@ async def test_nothing_is_overwritten_unasked(installation, tmp_path):
     assert [file.name for file in (installation.home / "files").iterdir()] == [str(kept.document_id)]
 
 
-async def test_a_missing_file_is_named_and_the_rest_is_saved(own_engine, caller, process, tmp_path):
+async def test_a_missing_file_is_named_and_the_rest_is_saved(own_engine, process, tmp_path):
     document = await process(invoice_pdf(), on=own_engine)
     await own_engine.backend.files.delete(document.document_id)
 
     written = await write_backup(own_engine.backend, tmp_path / "backup.zip")
 
     assert (written.documents, written.missing_files) == (1, [document.document_id])
-    assert await store.load(own_engine.backend.db, caller, document.document_id) == document
+    with ZipFile(tmp_path / "backup.zip") as archive:
+        assert str(document.document_id).encode() in archive.read(f"{TABLES}documents")
 
 
 @pytest.mark.parametrize("harm", ["cut short", "a flipped byte", "another archive", "a later format"])
-async def test_a_bad_backup_is_refused_before_anything_is_touched(own_engine, process, tmp_path, harm):
+async def test_a_bad_backup_is_refused_before_anything_is_touched(tmp_path, harm):
     path, target = tmp_path / "backup.zip", Installation(tmp_path / "target")
-    await process(invoice_pdf(), on=own_engine)
-    await write_backup(own_engine.backend, path)
-    whole = path.read_bytes()
+    whole = SOUND_BACKUP.read_bytes()
     if harm in ("cut short", "a flipped byte"):
         path.write_bytes(whole[:-100] if harm == "cut short" else whole.replace(b"%PDF", b"%PDX"))
     else:

@@ -1,12 +1,10 @@
 import pytest
 
-from services.documents import store
-from services.errors import Away
+from services.documents import intake, store
 from services.runs import control, leases
 from services.runs.steps import steps_of_thread
 from services.upkeep.pruning import prune
 from tests.documents import invoice_pdf
-from tests.graph.test_limits import fail_file_reads, with_settings
 
 
 @pytest.fixture
@@ -47,11 +45,15 @@ async def test_checkpoints_go_after_thirty_days_and_the_result_and_audit_stay(
     assert await steps_of_thread(engine.backend.db, done.thread) == steps
 
 
-async def test_a_thread_that_can_go_on_is_never_pruned(engine, process, prune_after, decide, monkeypatch):
+async def test_a_thread_that_can_go_on_is_never_pruned(office, process, prune_after, decide, receiver):
     waiting = await process(invoice_pdf(total="191.00"))
-    failed = await process(invoice_pdf(number="B-2"), on=with_settings(engine, max_steps=2))
-    fail_file_reads(monkeypatch, engine, Away("storage_away", "The file storage does not answer."))
-    blocked = await process(invoice_pdf(number="C-3"))
+    lost = await intake.submit(office.backend, office.caller, "lost.pdf", invoice_pdf(number="B-2"))
+    await office.backend.files.delete(lost.document_id)
+    failed = await office.run(lost)
+    await office.configure(erp=receiver.erp)
+    receiver.script.append((503, {}))
+    blocked = await decide(await process(invoice_pdf(number="C-3")))
+    await office.configure(erp={})
     assert [waiting.status, failed.status, blocked.status] == ["waiting_human", "failed", "blocked"]
 
     assert await prune_after(1000, waiting, failed, blocked) == 0
