@@ -43,7 +43,7 @@ async def _measure(backend: Backend, count: int) -> None:
 
 async def _run(count: int) -> None:
     with tempfile.TemporaryDirectory() as home:
-        async with open_backend(Settings(data_dir=Path(home), database_url=None, storage_url=None)) as backend:
+        async with open_backend(Settings.model_construct(data_dir=Path(home))) as backend:
             for size in (count // 10, count):
                 await _measure(backend, size)
 

@@ -3,13 +3,12 @@
 import statistics
 import tempfile
 import time
-from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
 
-import httpx
 import psutil
 
+from benchmarks.cpu import cpu_seconds
 from benchmarks.seeding import VENDORS, seed
 from services.db.embedded import EmbeddedPostgres
 from services.db.migrate import migrate
@@ -38,38 +37,23 @@ SEARCHES = {
 }
 
 
-def cpu_seconds(processes):
-    """With that of their children, living or ended."""
-    total = 0
-    for process in (each for parent in processes for each in (parent, *parent.children())):
-        with suppress(psutil.NoSuchProcess):
-            total += sum(process.cpu_times()[:4])
-    return total
-
-
 def milliseconds(client, path, params, processes):
-    """The median on the clock, and the mean in CPU time, which other work on the machine does not stretch."""
-    timings, cpu_before = [], cpu_seconds(processes)
+    """The median on the clock, and the mean in CPU time."""
+    timings, cpu_before = [], cpu_seconds(*processes)
     for _ in range(ROUNDS):
         began = time.perf_counter()
         client.get(path, params=params).raise_for_status()
         timings.append(time.perf_counter() - began)
-    return 1000 * statistics.median(timings), 1000 * (cpu_seconds(processes) - cpu_before) / ROUNDS
-
-
-def signed_in(server, workspace):
-    key = server.installation.key("reviewer", workspace)
-    client = httpx.Client(base_url=server.url, headers={"x-api-key": key}, timeout=60)
-    client.post("/desk/sign-in", data={"key": key})
-    return client
+    return 1000 * statistics.median(timings), 1000 * (cpu_seconds(*processes) - cpu_before) / ROUNDS
 
 
 def measure(installation):
     [checkpointer] = installation.sql("SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'")
     with installation.serve("--no-worker") as server:
         processes = psutil.Process(server.process.pid), psutil.Process(checkpointer["pid"]).parent()
-        clients = [signed_in(server, workspace) for workspace in SIZES]
-        for path in ("/desk/", "/documents"):
+        users = [server.user("reviewer", workspace) for workspace in SIZES]
+        ways = {"/desk/": [user.at_the_desk() for user in users], "/documents": [user.http for user in users]}
+        for path, clients in ways.items():
             print(f"{path + ', in ms':34}{'1,000':>8}{'100,000':>9}{'ratio':>7}{'CPU at 100,000':>16}")
             for name, params in SEARCHES.items():
                 (few, _), (many, cpu) = (milliseconds(client, path, params, processes) for client in clients)

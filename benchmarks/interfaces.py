@@ -11,11 +11,9 @@ A group prepares its inputs and yields a way in, a feature and the action to tim
 import json
 import sys
 import time
-from contextlib import suppress
 from functools import partial
 
-import psutil
-
+from benchmarks.cpu import cpu_seconds
 from benchmarks.seeding import seed
 from benchmarks.stage import ITEMS, open_stage
 from tests.documents import merge, scan
@@ -160,15 +158,6 @@ def _drop(stage, files):
 def _approve_all(clerk, threads):
     for thread in threads:
         assert clerk.resume(thread, APPROVE).json()["erp"]["status"] == "registered"
-
-
-def cpu_seconds():
-    """Of this process and of all that it has started, be they running or over."""
-    total = 0
-    for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
-        with suppress(psutil.NoSuchProcess):
-            total += sum(process.cpu_times()[:4])
-    return total
 
 
 def measure(action):

@@ -3,8 +3,8 @@
     python -m benchmarks.ocr [FOLDER] [--memory PAGES]
 
 Our side is the real graph, with the CPU of its OCR processes, Tesseract and Postgres counted in. Both sides warm up
-first. Without a folder, the receipts are generated. `--memory` reads that many pages in
-one process instead, and prints its peak. Needs Linux, for /proc.
+first. Without a folder, the receipts are generated. `--memory` reads that many pages in one process instead, and
+prints its peak, which needs Linux.
 """
 
 import argparse
@@ -12,15 +12,15 @@ import asyncio
 import json
 import os
 import random
-import re
 import time
-from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.cpu import cpu_seconds
 from services import formats, ocr
 from tests.documents.pictures import till_scan
+from tests.faults.bulk import peak_megabytes
 
 GENERATED = 16
 WARM_UP = 4
@@ -42,20 +42,6 @@ def receipt(seed: int) -> bytes:
     return bytes(till_scan([*head, *rows, *foot], format="JPEG", skew=chance.uniform(-1, 1), noise=30))
 
 
-def cpu_seconds(home: Path) -> float:
-    """Of this process, its descendants living and ended, and the database server that works in `home`."""
-    parents, ticks, ours = {}, {}, {os.getpid()}
-    for process in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):  # it has ended, or is not ours
-            pid, fields = int(process.name), (process / "stat").read_text().rpartition(")")[2].split()
-            parents[pid], ticks[pid] = int(fields[1]), sum(map(int, fields[11:15]))
-            if str(home) in (process / "cmdline").read_text():
-                ours.add(pid)
-    while children := {pid for pid, parent in parents.items() if parent in ours} - ours:
-        ours |= children
-    return sum(ticks[pid] for pid in ours) / os.sysconf("SC_CLK_TCK")
-
-
 async def side_by_side(files: list[Path], home: Path) -> dict[str, float]:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import cv2
@@ -75,9 +61,9 @@ async def side_by_side(files: list[Path], home: Path) -> dict[str, float]:
     warm_up, timed = files[:WARM_UP], files[WARM_UP:]
     async with open_engine(Settings.model_construct(data_dir=home)) as engine:
         _ = [family async for family in process_files(engine, caller, warm_up)]
-        began = cpu_seconds(home)
+        began = cpu_seconds()
         statuses = [family[0].status async for family in process_files(engine, caller, timed)]
-        ours = cpu_seconds(home) - began
+        ours = cpu_seconds() - began
     stock(warm_up[0])
     began = time.process_time()
     for file in timed:
@@ -97,8 +83,7 @@ def peak_memory(files: list[Path], pages: int) -> dict[str, float]:
         data = file.read_bytes()
         media_type = formats.admit(data, file.name)
         ocr.recognise(data, media_type, formats.extract(data, media_type).pages[0])
-    (kilobytes,) = re.findall(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())
-    return {"pages": pages, "peak_megabytes": round(int(kilobytes) / 1024)}
+    return {"pages": pages, "peak_megabytes": peak_megabytes(os.getpid())}
 
 
 def main() -> None:

@@ -1,16 +1,13 @@
 """A served installation with inputs of a chosen size, and a client for each way in."""
 
 import itertools
-import re
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
-
 from services.db.embedded import EmbeddedPostgres
 from tests.documents import invoice_pdf
-from tests.installation import PATIENCE, Installation, eventually
+from tests.installation import Installation, eventually
 
 FILES = 4
 ITEMS = 24
@@ -23,9 +20,7 @@ class Stage:
         self.installation, self.user = server.installation, server.user("admin")
         self.cli, self.home = self.installation.cli, self.installation.home
         self._numbers = itertools.count(70_000)
-        self._desk = httpx.Client(base_url=f"{server.url}/desk", timeout=PATIENCE, follow_redirects=True)
-        inbox = self._desk.post("/sign-in", data={"key": self.user.key})
-        self._desk.headers["x-csrf-token"] = re.search(r'name="csrf-token" content="(.*?)"', inbox.text)[1]
+        self._desk = self.user.at_the_desk()
 
     def invoice(self, **changes):
         return invoice_pdf(number=f"S-{next(self._numbers)}", **changes)
@@ -51,7 +46,7 @@ class Stage:
         return self.user.http.request(method, path, **request).raise_for_status()
 
     def desk(self, path, method="GET", **request):
-        return self._desk.request(method, path, **request).raise_for_status()
+        return self._desk.request(method, f"/desk{path}", **request).raise_for_status()
 
     def mcp(self, tool, **arguments):
         call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}

@@ -19,7 +19,7 @@ from graph.engine import Engine
 from graph.local import LocalRunner
 from services.access.callers import Caller
 from services.domain.text import Name
-from services.errors import Conflict, DocagentError
+from services.errors import DocagentError
 from services.model.messages import ToolCall
 from services.model.usage import MODEL_STEP, Usage, usage_of
 from services.reviews import approvals, decisions
@@ -130,8 +130,7 @@ async def open_conversation(engine: Engine, caller: Caller, thread_id: str | Non
     backend = engine.backend
     name = TypeAdapter(Name).validate_python(thread_id or f"chat-{uuid4().hex[:8]}")
     thread = await threads.create_thread(backend.db, caller, name, dict(approvals.IN_A_TERMINAL), may_exist=True)
-    if thread.assistant not in (None, runs.AGENT_ASSISTANT):
-        raise Conflict("already_bound", f"Thread {name} is bound to document {thread.document_id}.")
+    goals.require_no_document(thread)
     before = (await checkpoints.get_state(engine, thread)).values.get("instance")
     source = Instance(**before).source if before else goals.configured_source(backend.settings)
     source = source.model_copy(update=given.absolute().model_dump(exclude_none=True))

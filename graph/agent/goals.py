@@ -54,14 +54,18 @@ def goal_of(definition: Definition, given: object) -> str:
     return "\n\n".join(said.content for said in parse_input(_Chat, given, "invalid_request", SHAPE).messages)
 
 
+def require_no_document(thread: threads.Thread) -> None:
+    if thread.assistant not in (None, runs.AGENT_ASSISTANT):
+        raise Conflict("already_bound", f"Thread {thread.thread_id} is bound to document {thread.document_id}.")
+
+
 async def start(
     backend: Backend, caller: Caller, thread_id: str, instance: Instance, metadata: dict[str, Any] | None = None
 ) -> runs.Run:
     async with backend.db.transaction() as transaction:
         await threads.ensure_thread(transaction, caller, thread_id)
         thread = await threads.get_thread(transaction, caller, thread_id)
-        if thread.assistant not in (None, runs.AGENT_ASSISTANT):
-            raise Conflict("already_bound", f"Thread {thread_id} is bound to document {thread.document_id}.")
+        require_no_document(thread)
         if thread.status == "interrupted":
             raise Conflict("review_open", "A tool call waits for approval. Resume the thread with a decision.")
         command = runs.RunCommand(input={"instance": instance.model_dump(mode="json")})

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from services.checks.amounts import CENT
 from services.domain.analysis import LineItem
 from services.erp.bill import Bill
+from services.values.amounts import CENT, ZERO
 
-ZERO, ONE = Decimal(0), Decimal(1)
+ONE = Decimal(1)
 
 
 class Line(NamedTuple):
