@@ -11,6 +11,8 @@ from services.reading.general import read_layout
 from services.reading.hybrid import complete
 from services.reading.korean import read_korean
 from services.reading.page.document import Document
+from services.reading.parties.roles import TRUSTED
+from services.reading.parties.stand_ins import has_unread_pictures
 from services.reading.receipts import read_receipt
 from services.reading.summary import summarise
 
@@ -36,6 +38,7 @@ def read(content: Content, hints: Hints) -> Analysis:
         analysis.language, analysis.conventions = analysis.language or seen.language, seen.conventions
     elif len(parts) > 1:
         analysis.findings.append(_several_documents(parts))
+    analysis.findings += _unread_logo(analysis, content)
     analysis.findings += [*content.findings, *hidden_text(content.pages, whole)]
     analysis.confidence = overall_confidence(analysis)
     analysis.summary = summarise(analysis)
@@ -68,6 +71,18 @@ def _without_doubtful_options(analysis: Analysis) -> Analysis:
     }
     analysis.findings = [each for each in analysis.findings if each.field is None or each.field in analysis.fields]
     return analysis
+
+
+def _unread_logo(analysis: Analysis, content: Content) -> list[Reason]:
+    vendor = analysis.fields.get("vendor_name")
+    if (
+        not analysis.payable
+        or (vendor and vendor.confidence >= TRUSTED)
+        or not any(map(has_unread_pictures, content.pages[:1]))
+    ):
+        return []
+    message = "The vendor's name may be in a picture, and pictures inside Word and Excel files are not read."
+    return [Reason(code="unread_picture", field="vendor_name", message=message)]
 
 
 def _several_documents(parts: list[Part]) -> Reason:

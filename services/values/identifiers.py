@@ -12,9 +12,10 @@ IBAN_LENGTHS = {country: length for length, countries in _IBAN_COUNTRIES.items()
 IBAN_SHAPE = re.compile(r"[A-Z]{2}\d\d[A-Z0-9]{10,30}")
 
 VAT_NUMBER = re.compile(
-    r"ATU\d{8}|BE[01]?\d{9}|BG\d{9,10}|CHE\d{9}|CY\d{8}[A-Z]|CZ\d{8,10}|(?:DE|EE|EL|PT|EU)\d{9}|(?:DK|FI|HU|LU|MT|SI)\d{8}"
+    r"ATU\d{8}|BE[01]?\d{9}|BG\d{9,10}|CY\d{8}[A-Z]|CZ\d{8,10}|(?:DE|EE|EL|PT|EU)\d{9}|(?:DK|FI|HU|LU|MT|SI)\d{8}"
     r"|ES[A-Z0-9]\d{7}[A-Z0-9]|FR[A-Z0-9]{2}\d{9}|(?:GB|XI)\d{9}(?:\d{3})?|(?:HR|IT|LV)\d{11}|IE\d[A-Z0-9]\d{5}[A-Z]{1,2}"
     r"|LT\d{9}(?:\d{3})?|NL\d{9}B\d\d|NO\d{9}MVA|(?:PL|SK)\d{10}|RO\d{6,10}|SE\d{12}"
+    r"|CHE\d{9}(?:MWST|TVA|IVA)?"
 )
 """A European VAT number, compacted."""
 
@@ -26,6 +27,7 @@ _NATIONAL_SHAPES = (
     (re.compile(r"\d\d \d{3} \d{3} \d{3}"), "au.abn"),
 )
 _OUTSIDE_THE_EU = {"CH": "ch.uid", "GB": "gb.vat", "NO": "no.mva"}
+_SWISS_LENGTH = len("CHE123456789")
 _SEPARATORS = re.compile(r"[\W_]+")
 
 
@@ -44,7 +46,7 @@ def tax_id_is_valid(number: str) -> bool | None:
     """None if the number's shape does not tell which scheme it follows."""
     bare = compact(number)
     if VAT_NUMBER.fullmatch(bare):
-        return _passes(_OUTSIDE_THE_EU.get(bare[:2], "eu.vat"), bare)
+        return _passes(_OUTSIDE_THE_EU.get(bare[:2], "eu.vat"), bare[:_SWISS_LENGTH] if bare[:2] == "CH" else bare)
     scheme = next((scheme for shape, scheme in _NATIONAL_SHAPES if shape.fullmatch(number)), None)
     return _passes(scheme, bare.removeprefix("T")) if scheme else None
 

@@ -11,10 +11,9 @@ from services.reading.dates.meanings import (
     ASIDE,
     EXPLICIT,
     IN_A_SENTENCE,
-    ISSUE,
-    ISSUE_OF_A_CREDIT,
     MENTIONED,
     UNLABELLED,
+    issue_of,
 )
 from services.reading.dates.order import LONGEST_TERM, ambiguity, implied_order, is_unsettled, shown_order
 from services.reading.dates.ratings import Rated, rate
@@ -35,8 +34,7 @@ class Dates(NamedTuple):
 
 def read_dates(document: Document, head: Document, countries: set[str], habit: DateOrder | None, kind: str) -> Dates:
     """`head` is the document without its item rows, whose dates are never its own. `kind` is its type."""
-    meaning = ISSUE_OF_A_CREDIT if kind == "credit_note" else ISSUE
-    rated = rate(head, meaning, paid=kind == "receipt")
+    rated = rate(head, kind)
     rated = _first_page_first(rated if kind == "credit_note" else _with_the_day_of_the_sale(rated))
     rated = list(_without_early_payment(rated)) if "early" in head.concepts else rated
     issue = max((each for each in rated if each.issue), key=lambda each: each.issue, default=None)
@@ -44,23 +42,31 @@ def read_dates(document: Document, head: Document, countries: set[str], habit: D
     order = shown_order(document, habit) or implied_order(
         document, issue.date if issue else None, due.date if due else None, countries, habit
     )
-    issued = [Candidate(each.date.printed.value(order).isoformat(), each.date, each.issue) for each in rated]
-    payable = [Candidate(each.date.printed.value(order).isoformat(), each.date, each.due) for each in rated]
-    cites_dates = kind == "credit_note" and len({each.date.text for each in rated if each.due < MENTIONED}) > 1
-    unopposed = issue and stands_unopposed(issue, head, meaning) and not (cites_dates and issue.of_an_invoice)
-    issue_date = decide(issued, unopposed_bonus=UNOPPOSED if unopposed else 0)
-    if issue and issue_date and may_stand_in(issue, head, meaning):
-        issue_date.confidence = min(issue_date.confidence, A_STAND_IN)
+    issue_date = _issue_date(issue, rated, order, head, kind) if issue else None
+    payable = [Candidate(each.value(order), each.date, each.due) for each in rated]
     if issue_date and not due:
         payable = [_soon_after(each, date.fromisoformat(issue_date.value)) for each in payable]
     found = {"issue_date": issue_date, "due_date": decide(payable)}
     fields = {name: field for name, field in found.items() if field}
     findings = []
     for name, field in fields.items():
-        dates = [each.date.printed for each in rated if each.date.printed.value(order).isoformat() == field.value]
+        dates = [each.date.printed for each in rated if each.value(order) == field.value]
         if all(is_unsettled(each, order) for each in dates):
             findings.append(ambiguity(name, field, sorted({day.isoformat() for day in dates[0].readings.values()})))
     return Dates(fields, order, findings)
+
+
+def _issue_date(
+    best: Rated, rated: list[Rated], order: DateOrder | None, head: Document, kind: str
+) -> FieldValue | None:
+    meaning = issue_of(kind)
+    several = len({each.date.text for each in rated if each.due < MENTIONED}) > 1
+    of_what_it_corrects = kind == "credit_note" and best.of_an_invoice and several
+    bonus = UNOPPOSED if stands_unopposed(best, head, meaning) and not of_what_it_corrects else 0
+    field = decide([Candidate(each.value(order), each.date, each.issue) for each in rated], unopposed_bonus=bonus)
+    if field and may_stand_in(best, head, meaning):
+        field.confidence = min(field.confidence, A_STAND_IN)
+    return field
 
 
 def _first_page_first(rated: list[Rated]) -> list[Rated]:

@@ -14,14 +14,16 @@ from services.reading.dates.meanings import (
     OF_ANOTHER_EVENT,
     PAYMENT,
     SALE,
+    SUBJECT_OF_TYPE,
     UNLABELLED,
     WELL_LABELLED,
+    issue_of,
 )
 from services.reading.page.document import Document
 from services.reading.page.labels import TORN, Label, labels_of
-from services.reading.page.meaning import Meaning
 from services.reading.page.spans import Date, Span
 from services.reading.page.tokens import UNKNOWN
+from services.values.dates import DateOrder
 
 AFTER_THE_NUMBER = 0.1
 
@@ -37,11 +39,13 @@ class Rated(NamedTuple):
     of_the_sale: bool
     of_an_invoice: bool
 
+    def value(self, order: DateOrder | None) -> str:
+        return self.date.printed.value(order).isoformat()
 
-def rate(head: Document, meaning: Meaning, *, paid: bool) -> list[Rated]:
-    """`meaning` names the issue date. On a document that is `paid`, the day of the payment serves as well."""
+
+def rate(head: Document, document_type: str) -> list[Rated]:
     return [
-        _rate(date, labels, head, meaning, paid)
+        _rate(date, labels, head, document_type)
         for dates in head.dates.values()
         for date, labels in _with_labels(dates)
         if not asides.is_in_a_range(date) and not asides.is_a_reference(date, labels)
@@ -58,14 +62,16 @@ def _with_labels(dates: list[Date]) -> Iterator[tuple[Date, list[Label]]]:
         yield date, labels
 
 
-def _rate(date: Date, labels: list[Label], head: Document, meaning: Meaning, paid: bool) -> Rated:
-    issue = max(meaning.score(labels), PAYMENT.score(labels) if paid else 0)
+def _rate(date: Date, labels: list[Label], head: Document, document_type: str) -> Rated:
+    meaning = issue_of(document_type)
+    issue = max(meaning.score(labels), PAYMENT.score(labels) if document_type == "receipt" else 0)
     if not meaning.vetoed(labels):
         issue = max(issue, letters.rate_by_position(date, labels, head))
     subject = asides.subject_of(date) if UNLABELLED < issue < EXPLICIT else UNKNOWN
-    if subject & asides.EVENTS:
+    own = {"invoice", "credit_note", SUBJECT_OF_TYPE.get(document_type)}
+    if subject & (asides.EVENTS - own):
         issue = OF_ANOTHER_EVENT
-    elif subject & {"invoice", "credit_note"}:
+    elif subject & own:
         issue += AFTER_THE_NUMBER
     weight = _weight_of_its_place(date, labels, head, issue)
     return Rated(

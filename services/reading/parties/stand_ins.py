@@ -4,6 +4,7 @@ import re
 
 from rapidfuzz.fuzz import partial_ratio
 
+from services.domain.pages import Page
 from services.reading.page.labels import concepts
 from services.reading.page.spans import CLEAR_SCORE
 from services.reading.parties.blocks import is_a_slogan
@@ -22,6 +23,7 @@ _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u06ff\ufb50-\ufdff\ufe70-\ufefc]")
 """Such words may come in the wrong order."""
 _OF_A_FIRM = ABOUT_THE_WORDS | concepts("address bare_firm bare_from contact tax_id")
 _SHOWS_A_NAME = concepts("legal domain holder firm")
+_NAMES_THE_SENDER = HEADED | concepts("holder domain sender_line firm signs imprint")
 _LABELS_A_BUYER = concepts("buyer served own")
 
 
@@ -29,6 +31,7 @@ def stands_in_for_the_vendor(vendor: Entity, zones: list[Zone]) -> bool:
     return (
         _may_be_no_name(vendor)
         or _is_a_logo_beside_unread_print(vendor)
+        or _may_be_in_an_unread_picture(vendor)
         or _is_level_with_a_heading(vendor, zones)
         or bool(_RIGHT_TO_LEFT.search(vendor.names[0].text))
     )
@@ -81,6 +84,17 @@ def _is_a_logo_beside_unread_print(vendor: Entity) -> bool:
         return False
     weak = (word.text for word in logo.line.page.words if word.score < CLEAR_SCORE and word.text.isalpha())
     return any(len(text) > len(logo.key) + 2 and partial_ratio(logo.key, squeeze(text)) > ALIKE for text in weak)
+
+
+def _may_be_in_an_unread_picture(vendor: Entity) -> bool:
+    clues = vendor.clues.keys()
+    named = clues & _NAMES_THE_SENDER or ("legal" in clues and clues & {"letterhead", "footer"})
+    return not named and has_unread_pictures(vendor.names[0].line.page)
+
+
+def has_unread_pictures(page: Page) -> bool:
+    """Pictures inside Word and Excel files never go to OCR."""
+    return page.kind in ("sheet", "flow") and bool(page.images)
 
 
 def _is_level_with_a_heading(vendor: Entity, zones: list[Zone]) -> bool:

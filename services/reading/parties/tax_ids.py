@@ -102,6 +102,10 @@ def _owners(zones: list[Zone], parties: Parties) -> dict[Phrase, Party]:
                 if phrase in stops:
                     break
                 owners[phrase] = party
+    for zone in zones:  # `Seller   Acme   VAT no.   123`, all in one row
+        name = zone.heading.right()
+        if name and name in zone.phrases and (label := name.right()) and "tax_id" in label.concepts:
+            owners.setdefault(label, zone.party)
     return owners | {phrase: zone.party for zone in zones if zone.party != "holder" for phrase in zone.phrases}
 
 

@@ -151,7 +151,15 @@ def _value_beside(heading: Phrase, headings: dict[Phrase, Party]) -> Phrase | No
     if below and runs_down and (below.x1 < beside.x0 or below.y0 - heading.y1 < heading.size):
         return None
     reach = (20 if heading.text.endswith(":") or beside.text.startswith(":") else 12) * heading.size
-    return beside if beside.x0 - heading.x1 < reach else None
+    in_a_list = len(heading.line.phrases) == 2 and _ends_a_list(heading, beside)
+    return beside if in_a_list or beside.x0 - heading.x1 < reach else None
+
+
+def _ends_a_list(label: Phrase, value: Phrase) -> bool:
+    """The row above holds a label that we know and its value, in the same two columns."""
+    above = label.above(BLOCK_GAP)
+    other = above.right() if above and above.concepts and not (above.unknown or above.coded) else None
+    return other is not None and abs(other.x0 - value.x0) < label.size
 
 
 def _indented(heading: Phrase) -> Phrase | None:

@@ -126,3 +126,9 @@ def test_an_earlier_invoice_or_the_small_print_does_not_date_the_invoice(foot):
 def test_a_credit_note_with_a_date_that_we_cannot_place_is_not_dated_by_its_invoice():
     details = "Credit note no: 77\nZorblat: 17 March 2026\nInvoice date: 2 March 2026\n"
     assert saved("issue_date", head=LETTERHEAD.replace("Invoice", "Credit note"), details=details) is None
+
+
+@pytest.mark.parametrize("title", ["Quote", "Purchase order"])
+def test_a_document_that_is_no_bill_has_its_own_date_too(title):
+    details = f"{title} no. 57 dated 17 March 2026\n"
+    assert invoice(head=LETTERHEAD.replace("Invoice", title), details=details).value("issue_date") == "2026-03-17"

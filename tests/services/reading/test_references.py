@@ -64,3 +64,8 @@ def test_a_receipts_own_number_does_not_stand_in_for_a_lost_invoice_number():
 def test_the_number_under_the_second_of_two_close_headings_is_not_the_firsts():
     details = "Invoice no. Customer no.\n            4410\n\nDate: 17 March 2026\n"
     assert saved("invoice_number", details=details) is None
+
+
+def test_a_receipt_may_carry_its_number_in_its_title():
+    head = LETTERHEAD.replace("Invoice", "Sales receipt 004417")
+    assert saved("invoice_number", head=head, details="Date: 17 March 2026\n") == "004417"

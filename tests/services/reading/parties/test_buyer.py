@@ -55,3 +55,8 @@ def test_a_traveller_is_not_the_buyer_beside_a_firm():
 def test_the_only_other_party_is_the_buyer_if_it_has_a_name(block, name):
     foot = "~~~\nHarlow Quill Ltd, 14 Foundry Lane, Leeds LS1 4AB, VAT GB980780684"
     assert saved("buyer_name", buyer=f"\n\n\n{block}\n\n\n", foot=foot) == name
+
+
+def test_the_buyer_may_stand_far_from_its_label_in_a_list_of_details():
+    details = f"{'Invoice number':<40}2041\n{'Date':<40}17 March 2026\n{'Bill to':<40}Marrowgate Cafe\n\n\n\n"
+    assert saved("buyer_name", buyer="", details=details) == "Marrowgate Cafe"

@@ -57,3 +57,9 @@ def test_an_address_that_touches_its_dash_is_no_part_of_the_name():
 def test_a_label_may_end_in_the_code_of_its_field():
     head = "^Invoice\n\nSeller\nCompany name (BT-27)    Harlow Quill Ltd\n\n"
     assert saved("vendor_name", head=head) == "Harlow Quill Ltd"
+
+
+@pytest.mark.parametrize("number", ["516719211", "CHE394922718MWST"])
+def test_a_tax_number_in_a_partys_own_row_is_that_partys(number):
+    rows = f"Supplier    Harlow Quill Ltd    VAT no.    {number}\nCustomer    Marrowgate Ltd      VAT no.    511712111"
+    assert invoice(head=f"^Invoice\n\n{rows}\n\n", buyer="").value("vendor_tax_id") == number
