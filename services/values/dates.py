@@ -68,11 +68,20 @@ def _candidates(text: str) -> Iterator[PrintedDate]:
     if not text.isascii() or "R" in text:
         yield from _by_era(text)
     if any(_month(word) for word in _LETTERS.findall(text)):
-        for match in (match for pattern in _WORDED for match in pattern.finditer(text)):
-            if month := _month(match["month"]):
-                yield PrintedDate(*match.span(), _reading(None, match["year"], month, match["day"]))
+        for pattern in _WORDED:
+            yield from _worded(pattern, text)
     for match in _COMPACT.finditer(text):
         yield PrintedDate(*match.span(), _reading(None, match[1], match[2], match[3]))
+
+
+def _worded(pattern: re.Pattern[str], text: str) -> Iterator[PrintedDate]:
+    """`57 dated 17` has the shape of a date, and must not use up the day of `17 March 2026`."""
+    position = 0
+    while match := pattern.search(text, position):
+        month = _month(match["month"])
+        position = match.end() if month else match.end("month")
+        if month:
+            yield PrintedDate(*match.span(), _reading(None, match["year"], month, match["day"]))
 
 
 def _by_era(text: str) -> Iterator[PrintedDate]:

@@ -88,7 +88,7 @@ def _is_a_logo_beside_unread_print(vendor: Entity) -> bool:
 
 def _may_be_in_an_unread_picture(vendor: Entity) -> bool:
     clues = vendor.clues.keys()
-    named = clues & _NAMES_THE_SENDER or ("legal" in clues and clues & {"letterhead", "footer"})
+    named = clues & _NAMES_THE_SENDER or clues >= {"legal", "letterhead"} or clues >= {"legal", "footer", "address"}
     return not named and has_unread_pictures(vendor.names[0].line.page)
 
 

@@ -23,6 +23,10 @@ def test_a_date_is_read_however_it_is_written(text):
     assert readings(text) == [["2026-03-01"]]
 
 
+def test_a_short_number_before_a_date_does_not_hide_it():
+    assert readings("Invoice 57 dated 17 March 2026") == [["2026-03-17"]]
+
+
 def test_a_numeric_date_keeps_every_possible_reading():
     assert readings("7/10/14") == [["2014-07-10", "2014-10-07"]]
     assert readings("20/10/31") == [["2020-10-31", "2031-10-20"]]

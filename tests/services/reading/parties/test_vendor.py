@@ -1,6 +1,6 @@
 import pytest
 
-from tests.services.reading.parts import LETTERHEAD, ONLY_A_LOGO, saved
+from tests.services.reading.parts import LETTERHEAD, ONLY_A_LOGO, invoice, saved
 
 
 @pytest.mark.parametrize(
