@@ -34,6 +34,16 @@ def part(package: zipfile.ZipFile, name: str | None) -> Element:
     return parse(archive.read(package, name) if name and name in package.NameToInfo else b"<absent/>")
 
 
+def links(package: zipfile.ZipFile, path: str) -> dict[str, str]:
+    """The parts that one refers to, both by id and by kind."""
+    folder, _, name = path.rpartition("/")
+    return {
+        key: archive.resolve(folder, link.get("Target"))
+        for link in part(package, f"{folder}/_rels/{name}.rels")
+        for key in (link.get("Id"), link.get("Type").rpartition("/")[2])
+    }
+
+
 def declares_entities(root: Element) -> bool:
     declarations = root.getroottree().docinfo.internalDTD
     return declarations is not None and bool(declarations.entities())

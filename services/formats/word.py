@@ -1,49 +1,43 @@
 """DOCX, read from its XML, since invoice templates keep much of their text in content controls and text boxes."""
 
 import re
-import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from services.domain.pages import Content
-from services.formats import archive, markup
+from services.formats import archive, markup, pictures
 from services.formats.markup import Element
-from services.formats.refusals import SOME_FILE, empty
+from services.formats.refusals import SOME_FILE
 from services.formats.sheets.cells import Cell, Sheet, check_cell_count
 from services.formats.sheets.grid import lay_out
 from services.formats.typesetting import MARGIN, PAGE_WIDTH, text_width
+from services.formats.word_parts import pictures_in, shown_parts
 from services.formats.word_styles import Styles, setting
 
 MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 SKIPPED = {"del", "moveFrom", "Fallback", "pPr", "sdtPr", "txbxContent"}
 """Tracked deletions, the duplicate kept for old viewers, properties, and text boxes, which are read apart."""
+TEXT_PART = re.compile(r"word/(header|document|footer)\d*\.xml")
 COLUMN_BREAK = re.compile(r"\t+| {4,}")
 
 
 def check(data: bytes, filename: str) -> None:
     package = archive.open_office_file(data, filename)
-    parts = [archive.read(package, name) for name in _part_names(package)]
+    parts = [archive.read(package, name) for name in package.namelist() if TEXT_PART.fullmatch(name)]
     check_cell_count(sum(part.count(b"p>") for part in parts), filename)
     if not any(re.search(rb"[</:]t>", part) for part in parts):
-        raise empty(f"{filename} holds no text. If it holds a picture of a document, save it as PDF.")
+        raise pictures.nothing_to_read(filename, "holds no text", has_pictures=pictures.any_in(package))
 
 
 def extract(data: bytes) -> Content:
     package = archive.open_office_file(data, SOME_FILE)
     flow = _Flow(Styles(markup.part(package, "word/styles.xml")))
-    seen = set()
-    for name in _part_names(package):
-        part = markup.part(package, name)
+    parts, seen = shown_parts(package), set()
+    for part in parts:
         if (text := "".join(part.itertext())) not in seen:  # first, odd and even pages often repeat a header
             seen.add(text)
             flow.add_blocks(part)
-    return lay_out(flow.sheets, stacked=True)
-
-
-def _part_names(package: zipfile.ZipFile) -> list[str]:
-    names = sorted(package.namelist())
-    kinds = ("header", "document", "footer")
-    return [name for kind in kinds for name in names if re.fullmatch(rf"word/{kind}\d*\.xml", name)]
+    return pictures.noted(lay_out(flow.sheets, stacked=True), [each for part in parts for each in pictures_in(part)])
 
 
 @dataclass
@@ -112,7 +106,9 @@ class _Flow:
         """What shows, in the type of its first word, and what does not."""
         shown, unseen = Cell(0, 0), Cell(0, 0, hidden=True)
         for run in _children(paragraph, ("r",)):
-            text = "".join((part.text or "") if part.tag == "t" else MARKS.get(part.tag, "") for part in run)
+            text = _text(run)
+            if self.styles.is_struck(run, paragraph):
+                text = re.sub(r"[^\t\n]", "", text)  # its tabs still set off columns
             if self.styles.is_hidden(run, paragraph):
                 unseen.text += text
                 continue
@@ -120,6 +116,12 @@ class _Flow:
                 shown.size, shown.bold = self.styles.size(run, paragraph), self.styles.is_bold(run, paragraph)
             shown.text += text
         return [replace(shown, text=line) for line in shown.text.split("\n")], unseen
+
+
+def _text(run: Element) -> str:
+    """A word with furigana over it stands in runs of its own, inside this one."""
+    parts = (part for child in run for part in (child.iterfind("rubyBase/r/t") if child.tag == "ruby" else [child]))
+    return "".join((part.text or "") if part.tag == "t" else MARKS.get(part.tag, "") for part in parts)
 
 
 def _children(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:

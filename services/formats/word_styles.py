@@ -4,7 +4,7 @@ from services.formats.markup import Element, attributes
 from services.formats.typesetting import SIZE, SMALLEST_TYPE
 
 WHITE = "FFFFFF"
-NO = ("0", "false", "off")
+OFF = (None, "0", "false", "off")
 TWIPS = 20
 ALIGNMENTS = {"center": 0.5, "right": 1.0, "end": 1.0}
 
@@ -17,10 +17,13 @@ class Styles:
         return float(self._of_run(run, paragraph, "sz") or 2 * SIZE) / 2
 
     def is_bold(self, run: Element, paragraph: Element) -> bool:
-        return self._of_run(run, paragraph, "b") not in (None, *NO)
+        return self._has(run, paragraph, "b")
+
+    def is_struck(self, run: Element, paragraph: Element) -> bool:
+        return self._has(run, paragraph, "strike") or self._has(run, paragraph, "dstrike")
 
     def is_hidden(self, run: Element, paragraph: Element) -> bool:
-        vanishes = self._of_run(run, paragraph, "vanish") not in (None, *NO)
+        vanishes = self._has(run, paragraph, "vanish")
         return vanishes or self.size(run, paragraph) < SMALLEST_TYPE or self._blends_in(run, paragraph)
 
     def indent(self, paragraph: Element, spare: float) -> float:
@@ -30,6 +33,9 @@ class Styles:
         left = indents.get("left") or indents.get("start") or ""
         alignment = ALIGNMENTS.get(attributes(_nearest(sources, "pPr/jc")).get("val", ""), 0)
         return max(int(left) / TWIPS if left.isdecimal() else 0, alignment * spare)
+
+    def _has(self, run: Element, paragraph: Element, name: str) -> bool:
+        return self._of_run(run, paragraph, name) not in OFF
 
     def _of_run(self, run: Element, paragraph: Element, name: str) -> str | None:
         sources = [run, *self._lineage(setting(run, "rPr/rStyle")), *self._lineage(setting(paragraph, "pPr/pStyle"))]
@@ -64,6 +70,10 @@ class Styles:
 
 def setting(element: Element, path: str) -> str | None:
     return _value(element.find(path))
+
+
+def is_on(element: Element, path: str) -> bool:
+    return setting(element, path) not in OFF
 
 
 def _value(element: Element | None) -> str | None:

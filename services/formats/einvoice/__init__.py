@@ -7,15 +7,15 @@ from services.domain.analysis import Analysis, Reason
 from services.domain.pages import Attachment, Content
 from services.errors import Refused, TooLarge
 from services.formats import decoding, markup
-from services.formats.einvoice import cii, korean, ubl
+from services.formats.einvoice import cii, isdoc, korean, ubl
 from services.formats.einvoice.statement import read
 from services.formats.einvoice.syntax import Syntax
 from services.formats.markup import Element
 from services.formats.refusals import SOME_FILE, unreadable, unsupported
 
-SYNTAXES = (cii.SYNTAX, ubl.SYNTAX, korean.SYNTAX)
+SYNTAXES = (cii.SYNTAX, ubl.SYNTAX, isdoc.SYNTAX, korean.SYNTAX)
 ROOTS = {root for syntax in SYNTAXES for root in syntax.roots}
-STANDARD_NAMES = ("factur-x.xml", "zugferd-invoice.xml", "xrechnung.xml")
+STANDARD_NAMES = ("factur-x.xml", "zugferd-invoice.xml", "xrechnung.xml", "order-x.xml")
 CODE_PAGE = re.compile(
     rb"""\s*<\?xml[^>]*encoding=["'](iso-8859-(?:[1-9]|1[3-6])|windows-125[0-8])["']""", re.IGNORECASE
 )
@@ -33,18 +33,26 @@ def extract(data: bytes) -> Content:
 
 def from_attachments(attachments: Iterable[Attachment]) -> tuple[Analysis | None, list[Reason]]:
     """The invoice that a PDF carries, and any doubt about it. Other attachments are of no concern."""
-    found, findings = [], []
-    for name, data in sorted(attachments, key=lambda attachment: attachment.filename.lower() not in STANDARD_NAMES):
+    found: list[Analysis] = []
+    findings = []
+    for name, data in sorted(attachments, key=_rank):
         try:
-            found.append(_read(data))
+            stated = _read(data)
         except Refused:
             if name.lower() in STANDARD_NAMES:
                 message = f"The PDF carries an e-invoice, {name}, that cannot be read. Only the page was read."
                 findings.append(Reason(code="unreadable_einvoice", message=message))
+            continue
+        if stated.payable or (name.lower() in STANDARD_NAMES and not found):  # an invoice may enclose its order
+            found.append(stated)
     if len({(invoice.value("invoice_number"), invoice.value("total")) for invoice in found}) > 1:
         message = "The PDF carries several e-invoices with different numbers or totals. Only the first was read."
         findings.append(Reason(code="multiple_documents", message=message))
     return (found[0] if found else None), findings
+
+
+def _rank(attachment: Attachment) -> int:
+    return (*STANDARD_NAMES, attachment.filename.lower()).index(attachment.filename.lower())
 
 
 def _read(data: bytes) -> Analysis:
@@ -72,7 +80,7 @@ def _document(xml: str, filename: str) -> tuple[Element, Syntax]:
         if element.tag in syntax.roots and element.xpath(syntax.sign)
     ]
     if not documents:
-        remedy = "Send UBL, CII (Factur-X, ZUGFeRD, XRechnung) or Korean TaxInvoice XML, or the invoice as PDF."
+        remedy = "Send UBL, CII (Factur-X, ZUGFeRD, XRechnung), ISDOC or Korean TaxInvoice XML, or a PDF."
         raise unsupported(f"{filename} is XML, but not a known e-invoice.", remedy)
     if len(documents) > 1 and documents[0][0] is not root:
         raise unsupported(f"{filename} holds {len(documents)} e-invoices.", "Send each as a file of its own.")

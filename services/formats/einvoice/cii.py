@@ -66,6 +66,7 @@ SYNTAX = Syntax(
         "amount": ("*/*/LineTotalAmount",),
         "tax_rate": (f"*/ApplicableTradeTax/{RATE}",),
     },
+    currency_of_total=tuple(f"{path}/@currencyID" for path in _sum("GrandTotalAmount")),
     taxes=f"{SETTLEMENT}/ApplicableTradeTax",
     tax_fields={"rate": (RATE,), "base": ("BasisAmount",), "amount": ("CalculatedAmount",)},
 )

@@ -20,18 +20,16 @@ from services.domain.analysis import (
 from services.formats.einvoice.syntax import Syntax, first, select, texts
 from services.formats.markup import Element
 
-CREDIT_NOTE_CODES = {"81", "83", "261", "262", "296", "308", "381", "396", "420", "458", "502", "503", "532"}
-INVOICE_CODES = {
-    *("71", "80", "82", "84", "102", "130", "202", "203", "204", "211", "218", "219", "295", "326", "331", "380"),
-    *("382", "383", "384", "385", "386", "387", "388", "389", "390", "393", "394", "395", "456", "457", "471", "472"),
-    *("473", "500", "501", "527", "553", "575", "623", "633", "751", "780", "817", "870", "875", "876", "877", "935"),
-    *("01", "SalesInvoice"),  # UBL leaves the list open
-}
-OTHER_CODES = {"325": "quote", "310": "quote", "220": "purchase_order", "270": "delivery_note", "493": "statement"}
-"""Document name codes, from UN/EDIFACT list 1001."""
 UNSURE = 0.5
+UNSTATED_ROUNDING = Decimal(1)
+"""Not every sender states what it added to reach a whole amount."""
 NUMBER = re.compile(r"[+-]?(\d{1,18}(\.\d*)?|\.\d+)", re.ASCII)
 DATE = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)", re.ASCII)
+YEARS = range(1970, 2200)
+"""Programs write the first or the last day of their calendar for a date that was left empty."""
+CURRENCY = re.compile("[A-Z]{3}")
+NUMBERS = ("vendor_tax_id", "buyer_tax_id", "account")
+NOT_GIVEN = re.compile(r"[\W0]*|n\W?a\W?|none|null", re.IGNORECASE)
 IBAN = re.compile(r"[A-Z]{2}\d\d[A-Z0-9]{11,30}")
 
 
@@ -51,6 +49,7 @@ def read(document: Element, syntax: Syntax) -> Analysis:
     )
     if analysis.payable and Decimal(analysis.value("total") or 0) < 0:
         _turn_into_credit_note(analysis)
+    analysis.findings += _contradictions(analysis, first(document, syntax.currency_of_total))
     return analysis
 
 
@@ -59,6 +58,8 @@ def _fields(document: Element, syntax: Syntax) -> tuple[dict[str, FieldValue], l
     findings = []
     for name, paths in syntax.fields.items():
         for text, element in _stated(document, paths):
+            if _is_a_filler(name, text):
+                continue
             target, value = _account(text) if name == "account" else (name, _normal(name, text))
             evidence = Evidence(text=text, path=element.getroottree().getpath(element))
             if value and name.endswith("tax_id"):
@@ -78,13 +79,29 @@ def _stated(document: Element, paths: tuple[str, ...]) -> list[tuple[str, Elemen
     return next(filter(None, (list(texts(document, path)) for path in paths)), [])
 
 
+def _is_a_filler(name: str, text: str) -> bool:
+    """What senders write where the standard demands a value and they have none."""
+    if name in NUMBERS:
+        return not re.search("[1-9]", text)
+    return name in ("invoice_number", "order_number") and bool(NOT_GIVEN.fullmatch(text))
+
+
 def _document_type(document: Element, syntax: Syntax) -> tuple[str, float]:
     by_root, code = syntax.roots[document.tag], first(document, syntax.type_code)
-    if by_root != "invoice" or code is None or code in INVOICE_CODES:
+    if by_root != "invoice" or code is None:
         return by_root, 1
-    if code in CREDIT_NOTE_CODES:
-        return "credit_note", 1
-    return (OTHER_CODES[code], 1) if code in OTHER_CODES else (by_root, UNSURE)
+    return (syntax.types[code], 1) if code in syntax.types else (by_root, UNSURE)
+
+
+def _contradictions(analysis: Analysis, currency_of_total: str | None) -> Iterator[Reason]:
+    currency = analysis.value("currency")
+    if currency and currency_of_total and currency != currency_of_total.upper():
+        message = f"The e-invoice is in {currency}, but gives its total in {currency_of_total[:40]}."
+        yield Reason(code="unreadable_einvoice", message=message, field="currency")
+    total, due, rounding = (Decimal(analysis.value(name) or 0) for name in ("total", "amount_due", "rounding"))
+    if total and due > total + max(rounding, UNSTATED_ROUNDING) and not analysis.value("prepaid"):
+        message = f"The e-invoice asks for {due}, which is more than its total, {total}."
+        yield Reason(code="totals_mismatch", message=message, field="amount_due")
 
 
 def _line_items(document: Element, syntax: Syntax) -> list[LineItem]:
@@ -143,11 +160,16 @@ def _normal(name: str, text: str) -> str | None:
     kind = FIELD_KINDS[name]
     if kind == "amount":
         return _number(text)
-    if kind == "date":
+    if kind == "currency":
+        return text.upper() if CURRENCY.fullmatch(text.upper()) else None
+    return _date(text) if kind == "date" else text
+
+
+def _date(text: str) -> str | None:
+    if (parts := DATE.match(text)) and int(parts[1]) in YEARS:
         with suppress(ValueError):
-            return datetime.date(*map(int, parts.groups())).isoformat() if (parts := DATE.match(text)) else None
-        return None
-    return text.upper() if kind == "currency" else text
+            return datetime.date(*map(int, parts.groups())).isoformat()
+    return None
 
 
 def _number(text: str | None) -> str | None:

@@ -7,6 +7,7 @@ from functools import cache
 from lxml import etree
 
 from services.formats.characters import clean
+from services.formats.einvoice import codes
 from services.formats.markup import Element
 
 Paths = Mapping[str, tuple[str, ...]]
@@ -24,6 +25,9 @@ class Syntax:
     lines: str
     line_fields: Paths
     """description, quantity, unit_price, price_per, amount and tax_rate"""
+    types: Mapping[str, str] = field(default_factory=lambda: codes.TYPES)
+    """The document type of each type code. With any other code, the type is unsure."""
+    currency_of_total: tuple[str, ...] = ()
     taxes: str = "absent"
     tax_fields: Paths = field(default_factory=dict)
     """rate, base and amount"""

@@ -41,7 +41,7 @@ SYNTAX = Syntax(
         "Statement": "statement",
         "Reminder": "statement",
     },
-    sign=f"{SELLER}|LegalMonetaryTotal",
+    sign=f"({SELLER}|LegalMonetaryTotal)[not(ancestor::Invoice/LocalCurrencyCode)]",
     type_code=("InvoiceTypeCode",),
     fields={
         "invoice_number": ("ID",),
@@ -51,7 +51,7 @@ SYNTAX = Syntax(
         "vendor_tax_id": _tax_id(SELLER),
         "buyer_name": _name(BUYER),
         "buyer_tax_id": _tax_id(BUYER),
-        "order_number": ("OrderReference/ID[. != 'NA']",),
+        "order_number": ("OrderReference/ID",),
         "currency": ("DocumentCurrencyCode", f"{SUMS}/PayableAmount/@currencyID"),
         "subtotal": (f"{SUMS}/{NET}", f"{SUMS}/LineExtensionAmount"),
         "lines_total": (f"{SUMS}[{NET}][{ADJUSTED}]/LineExtensionAmount",),
@@ -74,6 +74,7 @@ SYNTAX = Syntax(
         "amount": ("LineExtensionAmount",),
         "tax_rate": ("Item/ClassifiedTaxCategory/Percent", "TaxTotal/TaxSubtotal/TaxCategory/Percent"),
     },
+    currency_of_total=(f"{SUMS}/PayableAmount/@currencyID",),
     taxes=f"{TAXES}/TaxSubtotal",
     tax_fields={"rate": ("TaxCategory/Percent", "Percent"), "base": ("TaxableAmount",), "amount": ("TaxAmount",)},
 )

@@ -9,6 +9,7 @@ from services.domain.pages import Attachment
 from services.formats.characters import clean
 
 MAX_ATTACHMENTS = 20
+ENDINGS = (".xml", ".isdoc")
 
 
 def xml_attachments(document: mupdf.PdfDocument) -> list[Attachment]:
@@ -19,7 +20,7 @@ def xml_attachments(document: mupdf.PdfDocument) -> list[Attachment]:
             stream = entry.pdf_dict_getp("EF/UF")
         name = clean(entry.pdf_dict_gets("UF").pdf_to_text_string() or entry.pdf_dict_gets("F").pdf_to_text_string())
         is_new = stream.pdf_is_stream() and stream.pdf_to_num() not in found
-        is_xml = name.lower().endswith(".xml") or stream.pdf_dict_gets("Subtype").pdf_to_name().endswith("/xml")
+        is_xml = name.lower().endswith(ENDINGS) or stream.pdf_dict_gets("Subtype").pdf_to_name().endswith("/xml")
         if is_new and is_xml and len(found) < MAX_ATTACHMENTS:
             found[stream.pdf_to_num()] = Attachment(name, _read(stream))
     return list(found.values())

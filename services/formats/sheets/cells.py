@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from string import ascii_uppercase
 
 from services.errors import TooLarge
-from services.formats.refusals import SOME_FILE, check_page_count, empty
+from services.formats.pictures import Picture, nothing_to_read
+from services.formats.refusals import SOME_FILE, check_page_count
 from services.formats.typesetting import SIZE
 
 MAX_CELLS = 250_000
@@ -28,6 +29,7 @@ class Cell:
     size: float = SIZE
     bold: bool = False
     hidden: bool = False
+    struck: bool = False
     indent: float = 0
     value: Value = None
     formula: str | None = None
@@ -50,6 +52,7 @@ class Sheet:
     footer: list[str] = field(default_factory=list)
     """What is printed above and below the cells, from left to right."""
     last_printed_column: int | None = None
+    pictures: list[Picture] = field(default_factory=list)
 
     def shown(self) -> list[Cell]:
         return [] if self.hidden else [cell for cell in self.cells if not cell.hidden and cell.text.strip()]
@@ -110,4 +113,4 @@ def check_sheets(sheets: list[Sheet], filename: str) -> None:
     check_page_count(len(sheets), filename)
     check_cell_count(sum(len(sheet.cells) for sheet in sheets), filename)
     if not any(cell.text.strip() or cell.formula for sheet in sheets for cell in sheet.cells):
-        raise empty(f"{filename} has no filled cell.")
+        raise nothing_to_read(filename, "has no filled cell", has_pictures=any(sheet.pictures for sheet in sheets))

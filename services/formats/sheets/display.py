@@ -18,7 +18,8 @@ BUILT_IN_FORMATS = {
     **dict.fromkeys((2, 4, 7, 8, 39, 40, 43, 44), "0.00"),
     9: "0%",
     10: "0.00%",
-    **dict.fromkeys((14, 15, 16, 17, 22, *range(27, 32), 34, 35, 36, *range(50, 59)), "yyyy-mm-dd"),
+    17: "mmm-yy",
+    **dict.fromkeys((14, 15, 16, 22, *range(27, 32), 34, 35, 36, *range(50, 59)), "yyyy-mm-dd"),
     **dict.fromkeys((18, 19, 20, 21, 32, 33, 45, 46, 47), "h:mm"),
 }
 TOKEN = re.compile(r'"[^"]*"?|\[[^\]]*\]|[\\_*].|General|G/표준|.', re.IGNORECASE | re.DOTALL)
@@ -51,8 +52,12 @@ def _display(value: Value, number_format: str, from_1904: bool) -> str:
         return ""
     tokens = sections[2] if value == 0 and len(sections) > 2 else sections[0]
     letters = {token.lower() for token in tokens}
+    if letters >= set("ym") and "d" not in letters:
+        return _month(day_or_time(value + DAYS_TO_1904 * from_1904, is_date=True), tokens)
     if letters & set("ydhs") or "m" in letters:
-        return _moment(value + DAYS_TO_1904 * from_1904, is_date=bool(letters & set("yd")) or not letters & set("hs"))
+        return day_or_time(
+            value + DAYS_TO_1904 * from_1904, is_date=bool(letters & set("yd")) or not letters & set("hs")
+        )
     if value == 0 and not letters & {"0", *GENERAL}:
         return ""  # shown as a dash or not at all
     return _number(Decimal(f"{value:.15g}"), tokens)
@@ -76,11 +81,21 @@ def _literal(token: str) -> str:
     return token
 
 
-def _moment(days: float, *, is_date: bool) -> str:
+def day_or_time(days: float, *, is_date: bool) -> str:
     if not 0 <= days <= LAST_DAY or (is_date and days < 1):
         return ""
-    moment = EPOCH + datetime.timedelta(seconds=round(days * 86400))
-    return moment.date().isoformat() if is_date else f"{moment:%H:%M}"
+    when = EPOCH + datetime.timedelta(seconds=round(days * 86400))
+    return when.date().isoformat() if is_date else f"{when:%H:%M}"
+
+
+def _month(day: str, tokens: list[str]) -> str:
+    """Excel takes a number such as 03/2026 for the first of that month. No day is shown, so none is read."""
+    year, month = day[:4], day[5:7]
+    pattern = "".join(map(_literal, tokens)).lower()
+    if "mmm" in pattern:
+        pattern = "mm/yyyy"  # Mar-26 would pass for a day
+    parts = {"yyyy": year, "yy": year[2:], "mm": month, "m": month.lstrip("0")}
+    return day and re.sub("|".join(parts), lambda part: parts[part[0]], pattern)
 
 
 def _number(number: Decimal, tokens: list[str]) -> str:
@@ -91,10 +106,10 @@ def _number(number: Decimal, tokens: list[str]) -> str:
     if "%" in after:
         number *= 100
     if body[0] not in PLACES or {"E", "e", "/"} & set(body):
-        digits = _plain(round(number, 6) if abs(number) < 10**15 else number, 0)
+        digits = plain(round(number, 6) if abs(number) < 10**15 else number, 0)
     elif "." in body:
         decimals = body[body.index(".") + 1 :]
-        digits = _plain(_rounded(number, len(decimals)), decimals.count("0"))
+        digits = plain(_rounded(number, len(decimals)), decimals.count("0"))
     else:
         digits = _masked(f"{_rounded(number, 0):f}", body)
     prefix, suffix = ("".join(_literal(token) for token in side if token not in ",.") for side in (before, after))
@@ -105,7 +120,7 @@ def _rounded(number: Decimal, places: int) -> Decimal:
     return WIDE.plus(number.quantize(Decimal(1).scaleb(-places), context=WIDE))
 
 
-def _plain(number: Decimal, least_decimals: int) -> str:
+def plain(number: Decimal, least_decimals: int) -> str:
     whole, _, fraction = f"{number:f}".partition(".")
     fraction = fraction.rstrip("0").ljust(least_decimals, "0")
     if len(fraction) == 3:  # 1.234 could be taken for a thousand and more

@@ -30,9 +30,10 @@ def unfold_rows(sheet: Sheet) -> list[Reason]:
         key = next((column for column, meaning in meanings.items() if is_document_number(meaning)), None)
         if key is None or not any(meaning & OF_MONEY for meaning in meanings.values()):
             continue
-        records = [row for row in rows[place + 1 :] if _is_a_record(row, key, meanings)]
+        below = [row for row in rows[place + 1 :] if _has_figure(row, set(row))]  # not a row of units
+        records = [row for row in below if _is_a_record(row, key, meanings)]
         numbers = {record[key].text for record in records if _has_figure(record, {key})}
-        if len(numbers) == 1 and key in records[0] and records[0] is rows[place + 1]:
+        if len(numbers) == 1 and key in records[0] and records[0] is below[0]:
             _rearrange(sheet, headings, records, meanings)
         elif len(numbers) > 1 and place == 0:  # under a heading, the same table is a statement
             message = f"The file lists {len(numbers)} invoices. Send each as a file of its own."
@@ -43,10 +44,10 @@ def unfold_rows(sheet: Sheet) -> list[Reason]:
 
 def tabulate_pairs(sheet: Sheet) -> None:
     """For an export with a name and a value on each row, where an item takes a row for each of its columns."""
-    shown = sheet.shown()
-    if any(cell.column > 1 for cell in shown):
-        return
-    pairs = [(_without_number(row[0]), row[1]) for row in by_row(shown).values() if len(row) == 2]
+    rows = by_row(sheet.shown()).values()
+    if any(re.search(r"\d", cell.text) for row in rows for column, cell in row.items() if column > 1):
+        return  # a further column may hold remarks, but no figures
+    pairs = [(_without_number(row[0]), row[1]) for row in rows if row.keys() >= {0, 1}]
     pairs = [(label, value) for label, value in pairs if _is_an_items_label(meaning_of(label.text))]
     labels = {label.text: label for label, _ in reversed(pairs)}
     if len(labels) < 3 or pairs[-1][0].row - pairs[0][0].row >= 2 * len(pairs):
@@ -99,6 +100,17 @@ def _item_columns(meanings: dict[int, Meaning]) -> set[int]:
     return own | {min(amounts, key=lambda column: (column < min(own), column))} if own and amounts else own
 
 
+def _in_printed_order(meanings: dict[int, Meaning]) -> dict[int, int]:
+    """The new place of each of an item's columns: what it is, how many, at what price, and the amount."""
+
+    def rank(column: int) -> tuple[bool, ...]:
+        meaning = meanings[column]
+        return not is_of_an_item(meaning), bool(meaning & {"price", "rate"}), bool(meaning & {"quantity", "unit"})
+
+    columns = sorted(_item_columns(meanings))
+    return dict(zip(sorted(columns, key=rank), columns, strict=True))
+
+
 def _rearrange(sheet: Sheet, headings: Row, records: list[Row], meanings: dict[int, Meaning]) -> None:
     shared = [column for column in sorted(headings.keys() - _item_columns(meanings)) if column in records[0]]
     lifted = [column for column in shared if len({row[column].text for row in records if column in row}) == 1]
@@ -106,13 +118,13 @@ def _rearrange(sheet: Sheet, headings: Row, records: list[Row], meanings: dict[i
     details = [column for column in lifted if column not in sums]
     moved = {id(row[column]) for row in (headings, *records) for column in lifted if column in row}
     top, bottom = next(iter(headings.values())).row, max(cell.row for cell in sheet.cells)
-    # A sum of a column that repeats the invoice's total would be a multiple of it.
-    repeated = {column for column in sums if sum(column in row for row in records) > 1}
-    moved |= {id(cell) for cell in sheet.cells if cell.row > top and cell.column in repeated}
+    # A sum under a column that holds the invoice's total repeats it, or is a multiple of it.
+    moved |= {id(cell) for cell in sheet.cells if cell.row > top and cell.column in sums}
     room = len(details) + 1
-    cells = [
-        _moved(cell, cell.row + room * (cell.row >= top), cell.column) for cell in sheet.cells if id(cell) not in moved
-    ]
+    places = _in_printed_order(meanings)
+    kept = [cell for cell in sheet.cells if id(cell) not in moved]
+    cells = [cell for cell in kept if cell.row < top]
+    cells += [_moved(cell, cell.row + room, places.get(cell.column, cell.column)) for cell in kept if cell.row >= top]
     for first_row, columns in ((top, details), (bottom + room + 2, sums)):
         for row, column in enumerate(columns, first_row):
             label = replace(headings[column], text=in_words(headings[column].text))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from services.domain.pages import Content
-from services.formats import archive, markup
+from services.formats import archive, markup, pictures
 from services.formats.markup import Element, attributes
 from services.formats.refusals import SOME_FILE, locked
 from services.formats.sheets import content_of, display, formulas
@@ -16,6 +16,7 @@ WHITE = "#ffffff"
 SPACES = {"s": " ", "tab": " ", "line-break": "\n"}
 FIELDS = {"date", "time", "sheet-name", "file-name", "title", "page-number", "page-count"}
 """Filled in at each printing."""
+MONTH = re.compile(r"\d\d?\W\d{4}|\d{4}\W\d\d?")
 REFERENCE = re.compile(r"\[\$?([^\].]*)\.([^\]:]+)(?::[^\].]*\.([^\]]+))?\]")
 
 Styles = dict[str, dict[str, str]]
@@ -43,10 +44,8 @@ def _load(data: bytes, filename: str) -> list[Sheet]:
     content = archive.read(package, "content.xml")
     check_cell_count(content.count(b"value-type=") // 2, filename)  # LibreOffice states the type twice
     root = markup.parse(content)
-    styles: Styles = {
-        attributes(style)["name"]: {key: value for part in (style, *style) for key, value in attributes(part).items()}
-        for style in root.iter("style")
-    }
+    styles = _styles(root)
+    _drop_struck_words(root, styles)
     page_styles = {attributes(page)["name"]: page for page in markup.part(package, "styles.xml").iter("master-page")}
     sheets: list[Sheet] = []
     count = 0
@@ -62,8 +61,24 @@ def _load(data: bytes, filename: str) -> list[Sheet]:
             check_cell_count(count, filename)
             sheet.cells.append(cell)
         sheet.add_text_boxes(list(_text_boxes(table)))
+        sheet.pictures = [
+            pictures.of_lengths(frame) for frame in table.iter("frame") if frame.find("image") is not None
+        ]
         sheets.append(sheet)
     return sheets
+
+
+def _styles(root: Element) -> Styles:
+    return {
+        attributes(style)["name"]: {key: value for part in (style, *style) for key, value in attributes(part).items()}
+        for style in root.iter("style")
+    }
+
+
+def _drop_struck_words(root: Element, styles: Styles) -> None:
+    for span in list(root.iter("span")):
+        if _is_struck(styles.get(attributes(span).get("style-name", ""), {})):
+            span.clear(keep_tail=True)
 
 
 def _cells(table: Element, styles: Styles) -> Iterator[Cell]:
@@ -104,12 +119,13 @@ def _cell(row: int, column: int, text: str, own: dict[str, str], style: dict[str
     return Cell(
         row,
         column,
-        text=own.get("date-value", "")[:10] or text,
+        text=text if MONTH.fullmatch(text) else own.get("date-value", "")[:10] or text,
         rows=int(own.get("number-rows-spanned", 1)),
         columns=int(own.get("number-columns-spanned", 1)),
         size=float(size.removesuffix("pt")) if size.endswith("pt") else SIZE,
         bold=style.get("font-weight") == "bold",
         hidden=style.get("color", "").lower() == ground.lower(),
+        struck=_is_struck(style),
         value=float(own["value"]) if "value" in own else text or None,
         formula=_as_excel(own["formula"]) if "formula" in own else None,
         number_format="General%" if own.get("value-type") == "percentage" else "General",
@@ -123,6 +139,10 @@ def _repeats(elements: Iterator[Element], unit: str) -> Iterator[tuple[range, El
         span = range(start, start + int(own.get(f"number-{unit}-repeated", 1)))
         yield span, element, own
         start = span.stop
+
+
+def _is_struck(style: dict[str, str]) -> bool:
+    return style.get("text-line-through-style", "none") != "none"
 
 
 def _is_hidden(own: dict[str, str]) -> bool:

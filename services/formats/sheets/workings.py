@@ -1,4 +1,4 @@
-"""What a workbook holds beside the document: a template's instructions, and the lists that formulas look up."""
+"""What a workbook holds beside the document: struck-out cells, a template's instructions, and lists to look up."""
 
 from statistics import median
 
@@ -8,6 +8,10 @@ from services.formats.sheets.headings import NAMES_A_DOCUMENT, OF_AN_ITEM, Meani
 BEARS_ON_PAYMENT = {"total", "subtotal", "amount", "due", "balance", "iban", "account", "bank"}
 NAMES_AN_ANNEX = {"delivery_note", "other_document"}
 """A packing list or a timesheet has totals, but not of money."""
+
+
+def drop_struck_cells(sheet: Sheet) -> None:
+    sheet.cells = [cell for cell in sheet.cells if not cell.struck]
 
 
 def drop_template_credits(sheet: Sheet) -> None:

@@ -1,10 +1,14 @@
 """The binary workbooks of Excel 97 to 2003."""
 
 import io
+import re
+import struct
+from collections.abc import Iterator
 
 import xlrd
 
 from services.domain.pages import Content
+from services.formats.pictures import Picture, of_cells
 from services.formats.refusals import SOME_FILE, locked
 from services.formats.sheets import content_of, display
 from services.formats.sheets.cells import Cell, Sheet, check_cell_count, check_sheets
@@ -13,6 +17,8 @@ FILLED = (xlrd.XL_CELL_TEXT, xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE)
 WHITE = (255, 255, 255)
 TWIPS = 20
 CURRENCY_FORMATS = (5, 6, 7, 8, 42, 44)
+PICTURE_ANCHOR = re.compile(rb"\x04\x41.{4,600}?\x00\x00\x10\xf0\x12\x00\x00\x00..(.{16})", re.DOTALL)
+"""A shape's property that names its picture, then the record of the cells that it covers. xlrd reads neither."""
 
 
 def check(data: bytes, filename: str) -> None:
@@ -46,7 +52,14 @@ def _load(data: bytes, filename: str) -> list[Sheet]:
         sheet.merge([(top, left, bottom - 1, right - 1) for top, bottom, left, right in source.merged_cells])
         sheet.last_printed_column = _last_printed_column(book, source.number)
         sheets.append(sheet)
+    min(sheets, key=lambda sheet: sheet.hidden).pictures = list(_pictures(data))
     return sheets
+
+
+def _pictures(data: bytes) -> Iterator[Picture]:
+    for anchor in PICTURE_ANCHOR.finditer(data):
+        left, top, right, bottom = struct.unpack("<8H", anchor[1])[::2]
+        yield of_cells(right - left, bottom - top)
 
 
 def _last_printed_column(book: xlrd.Book, sheet_index: int) -> int | None:
@@ -68,6 +81,7 @@ def _cell(book: xlrd.Book, source: xlrd.sheet.Sheet, row: int, column: int) -> C
     style = book.xf_list[source.cell_xf_index(row, column)]
     font = book.font_list[style.font_index]
     cell = Cell(row, column, size=font.height / TWIPS, bold=font.weight > 500, value=source.cell_value(row, column))
+    cell.struck = bool(font.struck_out)
     cell.number_format = _number_format(book, style.format_key)
     ground = book.colour_map.get(style.background.pattern_colour_index) if style.background.fill_pattern else WHITE
     cell.hidden = (ground is not None and book.colour_map.get(font.colour_index) == ground) or any(

@@ -5,12 +5,12 @@ import re
 import zipfile
 
 from services.domain.pages import Content
-from services.formats import archive, markup
-from services.formats.markup import Element, part
-from services.formats.refusals import SOME_FILE, check_page_count, empty
+from services.formats import archive, markup, pictures
+from services.formats.markup import Element, links, part
+from services.formats.refusals import SOME_FILE, check_page_count
 from services.formats.sheets import content_of, display, formulas, references
 from services.formats.sheets.cells import Cell, Sheet, Value, check_cell_count, last_column, position
-from services.formats.sheets.xlsx_parts import defined_names, links, margin, table_names, text_boxes, text_of
+from services.formats.sheets.xlsx_parts import defined_names, margin, pictures_in, table_names, text_boxes, text_of
 from services.formats.sheets.xlsx_styles import YES, Style, read_styles
 from services.formats.typesetting import SIZE
 
@@ -26,7 +26,7 @@ def check(data: bytes, filename: str) -> None:
     cells = sum(sheet.count(b"</c>") + sheet.count(b":c>") for sheet in sheets)
     check_cell_count(cells, filename)
     if not cells:
-        raise empty(f"{filename} has no filled cell.")
+        raise pictures.nothing_to_read(filename, "has no filled cell", has_pictures=pictures.any_in(package))
 
 
 def extract(data: bytes) -> Content:
@@ -56,7 +56,9 @@ def _read_sheets(package: zipfile.ZipFile, workbook: Element) -> tuple[list[Shee
         sheet = Sheet(entry["name"], hidden=entry.get("state", "visible") != "visible")
         sheet.header, sheet.footer = margin(root, "Header"), margin(root, "Footer")
         _read_cells(sheet, root, strings, styles)
-        sheet.add_text_boxes(list(text_boxes(part(package, own_paths.get("drawing")))))
+        drawing = part(package, own_paths.get("drawing"))
+        sheet.add_text_boxes(list(text_boxes(drawing)))
+        sheet.pictures = list(pictures_in(root, drawing))
         parts = [part(package, own_paths.get(link)) for link in root.xpath("tableParts/*/@*[local-name() = 'id']")]
         tables |= table_names(sheet.name, [table for table in parts if table.tag == "table"])
         sheets.append(sheet)
@@ -90,6 +92,7 @@ def _read_cells(sheet: Sheet, root: Element, strings: list[str], styles: list[St
             style = styles[index] if index < len(styles) else Style()
             cell = Cell(row, column, size=style.size, bold=style.bold, number_format=style.number_format)
             cell.value, cell.formula = _value(element, strings), _formula(element.find("f"), cell, shared)
+            cell.struck = style.struck
             blends_in = style.invisible and not (styled_elsewhere and not re.search(r"\d", str(cell.value)))
             cell.hidden = row_hidden or blends_in or any(column in columns for columns in hidden_columns)
             sheet.cells.append(cell)

@@ -1,13 +1,14 @@
-"""The parts of an XLSX around the cells: links, names, tables, text boxes, and the printed header and footer."""
+"""The parts of an XLSX around the cells: names, tables, text boxes, pictures, and the printed header and footer."""
 
 import re
-import zipfile
 from collections.abc import Iterator
 
-from services.formats import archive
-from services.formats.markup import Element, part
+from services.formats import pictures
+from services.formats.markup import Element
+from services.formats.pictures import Picture
 from services.formats.sheets.cells import Cell, position
 from services.formats.sheets.references import Names, Table
+from services.formats.sheets.xlsx_styles import is_set
 
 ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K\w\w[\w+-]\w{3}|\d{1,3}|.)')
@@ -15,19 +16,10 @@ MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K\w\w[\w+-]\w{3}|\d{1,3}|.)')
 MARGIN_MARKS = {"&L": "\0", "&C": "\0", "&R": "\0", "&&": "&"}
 
 
-def links(package: zipfile.ZipFile, path: str) -> dict[str, str]:
-    """The parts that one refers to, both by id and by kind."""
-    folder, _, name = path.rpartition("/")
-    return {
-        key: archive.resolve(folder, link.get("Target"))
-        for link in part(package, f"{folder}/_rels/{name}.rels")
-        for key in (link.get("Id"), link.get("Type").rpartition("/")[2])
-    }
-
-
 def text_of(item: Element) -> str:
-    text = "".join(piece.text or "" for piece in item.iter("t") if piece.getparent().tag != "rPh")  # not furigana
-    return _unescaped(text)
+    """Without furigana and words that are struck out."""
+    runs = ((piece.text or "", piece.getparent()) for piece in item.iter("t"))
+    return _unescaped("".join(text for text, run in runs if run.tag != "rPh" and not is_set(run, "rPr/strike")))
 
 
 def defined_names(workbook: Element, sheet_index: int) -> dict[str, str]:
@@ -56,6 +48,21 @@ def text_boxes(drawing: Element) -> Iterator[Cell]:
         corner = shape.xpath("ancestor::*/from")[0]
         text = "\n".join(map(text_of, shape.iterfind("txBody/p")))
         yield Cell(int(corner.findtext("row")), int(corner.findtext("col")), value=text)
+
+
+def pictures_in(sheet: Element, drawing: Element) -> Iterator[Picture]:
+    for picture in drawing.xpath("//pic[not(nvPicPr/cNvPr/@hidden = 1)]"):
+        extents = picture.xpath("(../ext|spPr/xfrm/ext)[@cx > 0]")
+        yield pictures.of_extent(extents[0]) if extents else _cells_covered(picture)
+    if sheet.find("legacyDrawingHF") is not None or sheet.xpath("sheetData/row/c[@vm and @t = 'e']"):
+        yield pictures.LOGO  # in the printed header, or placed in a cell
+    if sheet.find("oleObjects") is not None:
+        yield pictures.DOCUMENT
+
+
+def _cells_covered(picture: Element) -> Picture:
+    columns, rows = (picture.xpath(f"sum(ancestor::*/to/{n}) - sum(ancestor::*/from/{n})") for n in ("col", "row"))
+    return pictures.of_cells(columns, rows)
 
 
 def margin(sheet: Element, kind: str) -> list[str]:

@@ -17,6 +17,7 @@ class Style(NamedTuple):
     size: float = SIZE
     bold: bool = False
     invisible: bool = False
+    struck: bool = False
 
 
 def read_styles(root: Element) -> list[Style]:
@@ -29,10 +30,14 @@ def read_styles(root: Element) -> list[Style]:
         number_format = formats.get(int(entry.get("numFmtId", 0)), "General")
         font, fill = fonts.get(int(entry.get("fontId", 0)), entry), fills.get(int(entry.get("fillId", 0)), entry)
         size = float(markup.attributes(font.find(".//sz")).get("val", SIZE))
-        bold = font.find(".//b") is not None and font.find(".//b").get("val", "1") in YES
         invisible = size < SMALLEST_TYPE or _colour(font.find(".//color"), BLACK) == _ground(fill)
-        styles.append(Style(number_format, size, bold, invisible))
+        styles.append(Style(number_format, size, is_set(font, ".//b"), invisible, is_set(font, ".//strike")))
     return styles
+
+
+def is_set(parent: Element, path: str) -> bool:
+    switch = parent.find(path)
+    return switch is not None and switch.get("val", "1") in YES
 
 
 def _ground(fill: Element) -> str:

@@ -1,7 +1,8 @@
-"""What the door, extraction and the reader make of a file."""
+"""What the door, extraction, the reader and the checks make of a file."""
 
-from services import formats, reading
+from services import checks, formats, reading
 from services.domain.hints import Hints
+from services.domain.policy import Policy
 
 
 def content_of(data):
@@ -15,3 +16,7 @@ def seen_and_hidden(data):
 
 def analysis_of(data):
     return reading.read(content_of(data), Hints())
+
+
+def reasons_of(data):
+    return [reason.code for reason in checks.check(analysis_of(data), Policy())]

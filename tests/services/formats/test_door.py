@@ -13,7 +13,7 @@ from services import formats
 from services.domain.limits import MAX_FILE_BYTES, MAX_PAGES
 from services.errors import Refused, TooLarge
 from services.formats import media, refusals
-from tests.documents import invoice_pdf, scan
+from tests.documents import Invoice, invoice_pdf, scan
 from tests.documents.einvoices import ubl_xml
 from tests.documents.office import (
     csv_file,
@@ -26,6 +26,7 @@ from tests.documents.office import (
     xlsx_file,
     zip_file,
 )
+from tests.services.formats.contents import seen_and_hidden
 
 PDF, ROWS = invoice_pdf(), invoice_rows()
 SAMPLES = {
@@ -106,10 +107,10 @@ def test_a_refusal_names_its_cause(data, code, cause):
     ids=["owner password", "bytes before the header", "damaged cross-reference"],
 )
 def test_a_pdf_that_viewers_open_is_read(data):
-    page = formats.extract(data, formats.admit(data, "a")).pages[0]
-    assert "INV-2041" in [word.text for word in page.words]
+    assert Invoice.number in seen_and_hidden(data)[0]
 
 
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 def test_each_limit_is_named():
     pages = pymupdf.open()
     for _ in range(MAX_PAGES + 1):

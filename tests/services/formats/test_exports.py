@@ -45,11 +45,19 @@ def test_the_details_may_stand_in_the_first_row_only():
     assert lines_and_total([headings, EXPORT[1], ["", "", "", "", *EXPORT[2][4:8]]]) == READ
 
 
-@pytest.mark.parametrize("prefix", ["", "item_{}_"])
-def test_an_export_of_names_and_values_gives_its_items(prefix):
+def test_a_row_of_units_may_stand_under_the_headings():
+    assert lines_and_total([EXPORT[0], ["", "", "", "", "", "pcs", "EUR", "EUR", "EUR"], *EXPORT[1:]]) == READ
+
+
+def test_the_columns_may_come_in_any_order():
+    assert lines_and_total([row[::-1] for row in EXPORT]) == READ
+
+
+@pytest.mark.parametrize(("prefix", "remark"), [("", ""), ("item_{}_", ""), ("item_{}_", "checked")])
+def test_an_export_of_names_and_values_gives_its_items(prefix, remark):
     names = ("description", "quantity", "unit_price", "amount")
     items = [
-        [prefix.format(number) + name, value]
+        [prefix.format(number) + name, value, remark]
         for number, row in enumerate(EXPORT[1:], 1)
         for name, value in zip(names, row[4:8], strict=True)
     ]

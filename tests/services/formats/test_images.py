@@ -6,6 +6,7 @@ from PIL import Image
 
 from services import formats
 from services.formats.media import TIFF
+from tests.services.formats.contents import content_of
 
 pillow_heif.register_heif_opener()
 
@@ -26,7 +27,7 @@ def test_a_photo_is_turned_as_its_exif_says(format):
     image.paste("black", (0, 0, 32, 32))
     exif[0x0112] = 6
     data = saved(image, format, exif=exif.tobytes())
-    (page,) = formats.extract(data, formats.admit(data, "photo")).pages
+    (page,) = content_of(data).pages
     assert (page.width, page.height, page.needs_ocr) == (64, 128, "no_text")
     assert rendered(data).size == (64, 128)
     assert max(rendered(data).getpixel((56, 8))) < 40

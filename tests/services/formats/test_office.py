@@ -5,29 +5,32 @@ from io import BytesIO
 import pytest
 import xlwt
 
-from services import checks
-from services.domain.policy import Policy
 from services.formats import media
 from services.formats.sheets.cells import Cell, last_column
 from services.formats.sheets.display import show
 from services.formats.sheets.references import shift
 from tests.documents import Invoice
 from tests.documents.office import csv_file, docx_file, invoice_rows, ods_file, text_file, xls_file, xlsx_file, zip_file
-from tests.services.formats.contents import analysis_of, content_of, seen_and_hidden
+from tests.services.formats.contents import analysis_of, content_of, reasons_of, seen_and_hidden
 
 ROWS = invoice_rows()
 
 
+def parts_of(package):
+    archive = zipfile.ZipFile(BytesIO(package))
+    return {name: archive.read(name) for name in archive.namelist()}
+
+
 def with_sheet_xml(workbook, pattern, replacement):
-    archive = zipfile.ZipFile(BytesIO(workbook))
-    parts = {name: archive.read(name) for name in archive.namelist()}
+    parts = parts_of(workbook)
     parts["xl/worksheets/sheet1.xml"] = re.sub(pattern, replacement, parts["xl/worksheets/sheet1.xml"])
     return zip_file(parts)
 
 
 @pytest.mark.parametrize("save", [xlsx_file, xls_file, ods_file, csv_file, docx_file, text_file])
 def test_an_invoice_reads_the_same_in_every_format(save):
-    analysis = analysis_of(save(ROWS))
+    data = save(ROWS)
+    analysis = analysis_of(data)
     expected = {
         "invoice_number": Invoice.number,
         "issue_date": Invoice.date,
@@ -38,7 +41,7 @@ def test_an_invoice_reads_the_same_in_every_format(save):
     }
     assert {name: analysis.value(name) for name in expected} == expected
     assert [item.amount for item in analysis.line_items] == ["90.00", "10.00"]
-    assert checks.check(analysis, Policy()) == []
+    assert reasons_of(data) == []
 
 
 def test_a_text_box_on_a_sheet_is_read():
@@ -67,6 +70,8 @@ def test_a_word_knows_its_cell():
         (2148740937, "000\\-00\\-00000", "214-87-40937"),
         (46098, "[$-409]mmmm\\ d\\,\\ yyyy;@", "2026-03-17"),
         (46098, 'yyyy"년" m"월" d"일"', "2026-03-17"),
+        (46082, "mm/yyyy", "03/2026"),
+        (46082, "mmm\\-yy", "03/2026"),
         (0.5, "h:mm", "12:00"),
         ("한울타리", '@" 귀하"', "한울타리 귀하"),
     ],
@@ -89,6 +94,22 @@ def test_what_a_workbook_hides_is_kept_apart():
 
     seen, hidden = seen_and_hidden(xlsx_file([["shown", "column"], ["row"]], hide))
     assert (seen, hidden) == (["shown", "heading"], ["column", "row", "white", "7", "sheet"])
+
+
+def test_what_is_struck_out_is_left_out():
+    def strike(workbook, sheet):
+        struck = workbook.add_format({"font_strikeout": True})
+        sheet.write("A1", "old", struck)
+        sheet.write_rich_string("B1", struck, "old", "new")
+
+    def strike_in_xls(_, sheet):
+        sheet.write(0, 0, "old", xlwt.easyxf("font: struck_out on"))
+
+    style = '<style name="s"><text-properties text-line-through-style="solid"/></style>'
+    whole = '<table-cell style-name="s"><p>old</p></table-cell>'
+    row = f'<table-row>{whole}<table-cell><p><span style-name="s">old</span>new</p></table-cell></table-row>'
+    for data in (xlsx_file([], strike), xls_file([["", "new"]], strike_in_xls), ods_file([], style + row)):
+        assert seen_and_hidden(data) == (["new"], [])
 
 
 def test_hidden_rows_are_kept_apart_in_the_other_workbooks_too():
@@ -138,7 +159,7 @@ def test_the_printed_header_and_footer_are_read_without_their_codes_or_the_templ
 def test_an_ods_shows_its_footer_and_text_boxes():
     box = "<table:frame><table:text-box><text:p>box</text:p></table:text-box></table:frame>"
     data = ods_file([["cell"]], f"<table:table-row><table:table-cell>{box}</table:table-cell></table:table-row>")
-    content = zipfile.ZipFile(BytesIO(data)).read("content.xml").decode()
+    content = parts_of(data)["content.xml"].decode()
     content = content.replace("<office:body>", '<style name="t" master-page-name="page"/><office:body>')
     footer = "<footer><region-left><p>footer <date>2001-01-01</date></p></region-left></footer>"
     parts = {

@@ -92,15 +92,21 @@ def test_an_invisible_digit_does_not_join_a_visible_amount():
     assert (texts(page.words), texts(page.hidden)) == (["19.00"], ["1"])
 
 
-@pytest.mark.parametrize(("spelled", "word"), [("ffi", "Office"), ("f00", "Ofce")])
-def test_a_ligature_that_is_spelled_out_loses_no_letter_and_moves_no_line(spelled, word):
+def ligature(glyph, spelled):
+    return f"/Span<</ActualText ({spelled})>> BDC ({glyph}) Tj EMC"
+
+
+def words_drawn_by(operators):
     document = pymupdf.open()
     page = document.new_page()
     page.insert_text((0, 0), " ")
-    ligature = f"/Span<</ActualText ({spelled})>> BDC (f) Tj EMC"
-    stream = f"BT /helv 10 Tf 50 700 Td (The O) Tj {ligature} (ce) Tj 0 -12 Td (Mill Lane) Tj 0 -12 Td (Leeds) Tj ET"
-    document.update_stream(page.get_contents()[0], stream.encode())
-    words = page_of(document.tobytes()).words
+    document.update_stream(page.get_contents()[0], f"BT /helv 10 Tf 50 700 Td {operators} ET".encode())
+    return page_of(document.tobytes()).words
+
+
+@pytest.mark.parametrize(("spelled", "word"), [("ffi", "Office"), ("f00", "Ofce")])
+def test_a_ligature_that_is_spelled_out_loses_no_letter_and_moves_no_line(spelled, word):
+    words = words_drawn_by(f"(The O) Tj {ligature('f', spelled)} (ce) Tj 0 -12 Td (Mill Lane) Tj 0 -12 Td (Leeds) Tj")
     assert [(word.text, round(word.y0 - words[0].y0)) for word in words] == [
         ("The", 0),
         (word, 0),
@@ -111,12 +117,7 @@ def test_a_ligature_that_is_spelled_out_loses_no_letter_and_moves_no_line(spelle
 
 
 def test_a_ligature_at_the_end_of_a_word_keeps_its_point_and_the_space_after_it():
-    document = pymupdf.open()
-    page = document.new_page()
-    page.insert_text((0, 0), " ")
-    stream = "BT /helv 10 Tf 50 700 Td (Konto-) Tj /Span<</ActualText (Nr.)>> BDC (N) Tj EMC ( 4410) Tj ET"
-    document.update_stream(page.get_contents()[0], stream.encode())
-    assert texts(page_of(document.tobytes()).words) == ["Konto-Nr.", "4410"]
+    assert texts(words_drawn_by(f"(Konto-) Tj {ligature('N', 'Nr.')} ( 4410) Tj")) == ["Konto-Nr.", "4410"]
 
 
 def test_filled_fields_and_visible_notes_count():
@@ -131,15 +132,16 @@ def test_filled_fields_and_visible_notes_count():
     assert "119.00" in texts(page_of(*formats.select_pages(data, PDF, [[1]])).words)
 
 
-@pytest.mark.parametrize(("drawn", "rotate"), [(90, 90), (90, 0), (180, 0), (270, 0)])
-def test_a_sideways_page_reads_as_an_upright_one(drawn, rotate):
+@pytest.mark.parametrize(
+    ("drawn", "rotate", "top_left"), [(90, 90, None), (90, 0, (0, 1)), (180, 0, (1, 1)), (270, 0, (1, 0))]
+)
+def test_a_sideways_page_reads_as_an_upright_one(drawn, rotate, top_left):
     canvas = Canvas((842, 595) if drawn != 180 else (595, 842))
     canvas.page.show_pdf_page(canvas.page.rect, pymupdf.open(stream=INVOICE), rotate=drawn)
     canvas.page.set_rotation(rotate)
     page, upright = page_of(canvas.document.tobytes()), page_of(INVOICE)
     assert (page.width, page.height, texts(page.words)) == (595, 842, texts(upright.words))
     assert page.words[0][1:5] == pytest.approx(upright.words[0][1:5], abs=0.1)
-    top_left = {(90, 90): None, (90, 0): (0, 1), (180, 0): (1, 1), (270, 0): (1, 0)}[drawn, rotate]
     assert (page.corners and page.corners[0]) == top_left
 
 

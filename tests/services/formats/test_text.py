@@ -26,9 +26,8 @@ def test_a_csv_reads_the_same_however_it_was_saved(delimiter, encoding, name):
 
 
 def bill_from(name, encoding):
-    return csv_file(
-        [["Export"], [], ["From", name], ["Item", "Price", "Amount"], ["Paper", "2.50", "5.00"]], encoding=encoding
-    )
+    rows = [["Export"], [], ["From", name], ["Item", "Price", "Amount"], ["Paper", "2.50", "5.00"]]
+    return csv_file(rows, encoding=encoding)
 
 
 @pytest.mark.parametrize(
@@ -50,9 +49,8 @@ def test_prose_with_commas_and_mail_like_headings_is_plain_text():
 
 
 def test_a_space_may_follow_each_comma():
-    assert content_of(b"field, value\nnumber, A-77\ntotal, 9.00\n") == content_of(
-        b"field,value\nnumber,A-77\ntotal,9.00\n"
-    )
+    spaced = b"field, value\nnumber, A-77\ntotal, 9.00\n"
+    assert content_of(spaced) == content_of(spaced.replace(b", ", b","))
 
 
 TYPED_TABLES = {

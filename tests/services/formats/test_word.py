@@ -29,6 +29,25 @@ def test_a_word_file_shows_controls_boxes_and_headers_but_not_hidden_or_deleted_
     assert seen_and_hidden(docx_file([["body"]], add)) == (["header", "body", "control", "box"], ["vanished", "white"])
 
 
+@pytest.mark.parametrize(("switched_on", "words"), [(False, ["body"]), (True, ["first", "body", "even"])])
+def test_the_margins_of_first_and_even_pages_count_only_when_switched_on(switched_on, words):
+    def add(document):
+        section = document.sections[0]
+        section.first_page_header.paragraphs[0].text, section.even_page_footer.paragraphs[0].text = "first", "even"
+        section.different_first_page_header_footer = document.settings.odd_and_even_pages_header_footer = switched_on
+
+    assert list(words_of(add)) == words
+
+
+def test_struck_words_and_furigana_are_left_out():
+    def add(document):
+        document.add_paragraph().add_run("struck").font.strike = True
+        ruby = "<w:rt><w:r><w:t>さくら</w:t></w:r></w:rt><w:rubyBase><w:r><w:t>桜</w:t></w:r></w:rubyBase>"
+        document.add_paragraph()._p.append(parse_xml(f"<w:r {WORD}><w:ruby>{ruby}</w:ruby></w:r>"))
+
+    assert list(words_of(add)) == ["body", "桜"]
+
+
 def test_text_boxes_are_read_from_the_top_down():
     def add(document):
         for text, down in (("lower", 900), ("upper", 100)):
