@@ -23,6 +23,8 @@ def attachments(data: bytes) -> Iterator[Attachment]:
         is_body = not name and not part.is_attachment() and part.get_content_maintype() == "text"
         if is_body or kind.endswith(CLUTTER_TYPES) or (name or "").lower().endswith(CLUTTER_ENDINGS):
             continue
+        if encoding := part["Content-Transfer-Encoding"]:  # a space after its name would leave the part undecoded
+            part.replace_header("Content-Transfer-Encoding", encoding.strip())
         payload = part.get_payload(decode=True)
         content = payload if isinstance(payload, bytes) else b""
         if (name and content.isspace()) or (part.get_content_maintype() == "image" and _is_decoration(kind, content)):

@@ -15,6 +15,7 @@ def content_of(sheets: list[Sheet]) -> Content:
         workings.drop_template_credits(sheet)
         workings.hide_margin_notes(sheet)
         findings += repairs.repair(sheet)
+        exports.drop_heading_of_pairs(sheet)
         exports.tabulate_pairs(sheet)
         findings += exports.unfold_rows(sheet)
     content = lay_out(workings.without_side_sheets(sheets))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from services.domain.analysis import Reason
 from services.formats.sheets.cells import Cell, Row, Sheet, by_row
@@ -42,6 +43,15 @@ def unfold_rows(sheet: Sheet) -> list[Reason]:
     return []
 
 
+def drop_heading_of_pairs(sheet: Sheet) -> None:
+    """`Name` and `Value` over an invoice's number and date would make items of them."""
+    rows = [row for row in list(by_row(sheet.shown()).values())[:HEADING_ROWS] if row.keys() >= {0, 1}]
+    above_the_number = list(takewhile(lambda row: not is_document_number(meaning_of(row[0].text)), rows))
+    if len(above_the_number) < len(rows):
+        headings = {row[0].row for row in above_the_number if _heads_pairs(row)}
+        sheet.cells = [cell for cell in sheet.cells if cell.row not in headings]
+
+
 def tabulate_pairs(sheet: Sheet) -> None:
     """For an export with a name and a value on each row, where an item takes a row for each of its columns."""
     rows = by_row(sheet.shown()).values()
@@ -63,6 +73,11 @@ def tabulate_pairs(sheet: Sheet) -> None:
     emptied = {label.row for label, _ in pairs}
     others = [cell for cell in sheet.cells if cell.row not in emptied]
     sheet.cells = table + [_moved(cell, cell.row + (row - top) * (cell.row > top), cell.column) for cell in others]
+
+
+def _heads_pairs(row: Row) -> bool:
+    single_words = all(cell.text.strip().isalpha() for cell in row.values())
+    return single_words and meaning_of(row[0].text) <= {"name"} and meaning_of(row[1].text) == {"amount"}
 
 
 def _is_an_items_label(meaning: Meaning) -> bool:
@@ -93,27 +108,34 @@ def _meanings(row: Row) -> dict[int, Meaning]:
     return {column: meaning_of(cell.text) for column, cell in row.items()}
 
 
-def _item_columns(meanings: dict[int, Meaning]) -> set[int]:
-    """Where several columns could hold a line's amount, it is the first after the item's own."""
+def _item_columns(meanings: dict[int, Meaning], constant: set[int]) -> set[int]:
+    """Where several columns could hold a line's amount, it is one that varies, and the first after the item's own."""
     own = {column for column, meaning in meanings.items() if is_of_an_item(meaning)}
     amounts = [column for column, meaning in meanings.items() if is_a_lines_amount(meaning)]
-    return own | {min(amounts, key=lambda column: (column < min(own), column))} if own and amounts else own
+    if not (own and amounts):
+        return own
+    return own | {min(amounts, key=lambda column: (column in constant, column < min(own), column))}
 
 
-def _in_printed_order(meanings: dict[int, Meaning]) -> dict[int, int]:
+def _is_constant(column: int, records: list[Row]) -> bool:
+    return len({tuple(row[column].text.split()) for row in records if column in row}) == 1
+
+
+def _in_printed_order(columns: set[int], meanings: dict[int, Meaning]) -> dict[int, int]:
     """The new place of each of an item's columns: what it is, how many, at what price, and the amount."""
 
     def rank(column: int) -> tuple[bool, ...]:
         meaning = meanings[column]
         return not is_of_an_item(meaning), bool(meaning & {"price", "rate"}), bool(meaning & {"quantity", "unit"})
 
-    columns = sorted(_item_columns(meanings))
-    return dict(zip(sorted(columns, key=rank), columns, strict=True))
+    places = sorted(columns)
+    return dict(zip(sorted(places, key=rank), places, strict=True))
 
 
 def _rearrange(sheet: Sheet, headings: Row, records: list[Row], meanings: dict[int, Meaning]) -> None:
-    shared = [column for column in sorted(headings.keys() - _item_columns(meanings)) if column in records[0]]
-    lifted = [column for column in shared if len({row[column].text for row in records if column in row}) == 1]
+    constant = {column for column in headings if _is_constant(column, records)}
+    of_items = _item_columns(meanings, constant)
+    lifted = sorted((constant - of_items) & records[0].keys())
     sums = [column for column in lifted if meanings[column] & OF_MONEY and "number" not in meanings[column]]
     details = [column for column in lifted if column not in sums]
     moved = {id(row[column]) for row in (headings, *records) for column in lifted if column in row}
@@ -121,7 +143,7 @@ def _rearrange(sheet: Sheet, headings: Row, records: list[Row], meanings: dict[i
     # A sum under a column that holds the invoice's total repeats it, or is a multiple of it.
     moved |= {id(cell) for cell in sheet.cells if cell.row > top and cell.column in sums}
     room = len(details) + 1
-    places = _in_printed_order(meanings)
+    places = _in_printed_order(of_items, meanings)
     kept = [cell for cell in sheet.cells if id(cell) not in moved]
     cells = [cell for cell in kept if cell.row < top]
     cells += [_moved(cell, cell.row + room, places.get(cell.column, cell.column)) for cell in kept if cell.row >= top]

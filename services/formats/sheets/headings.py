@@ -15,12 +15,13 @@ Meaning = set[str]
 
 
 def in_words(heading: str) -> str:
-    """Programs write `invoice_date` and `InvoiceDate`."""
-    return WORD_BREAK.sub(" ", heading)
+    """Programs write `invoice_date` and `InvoiceDate`, but `MwSt` is a word as it stands."""
+    is_known = " " not in heading and "_" not in heading and _concepts(heading)
+    return heading if is_known else WORD_BREAK.sub(" ", heading)
 
 
 def meaning_of(heading: str) -> Meaning:
-    return {concept for token in tokenise(in_words(heading[:LONGEST_HEADING])) for concept in token.concepts}
+    return _concepts(in_words(heading[:LONGEST_HEADING]))
 
 
 def is_document_number(meaning: Meaning) -> bool:
@@ -33,3 +34,7 @@ def is_of_an_item(meaning: Meaning) -> bool:
 
 def is_a_lines_amount(meaning: Meaning) -> bool:
     return bool(meaning & OF_MONEY) and not meaning & OF_THE_WHOLE
+
+
+def _concepts(text: str) -> Meaning:
+    return {concept for token in tokenise(text) for concept in token.concepts}

@@ -26,6 +26,10 @@ def test_a_mail_gives_its_documents_without_logos_and_signatures(disposition):
     assert unpacked(mail_file(files, disposition=disposition)) == [("세금계산서.pdf", PDF), ("photo.jpg", PHOTO)]
 
 
+def test_a_space_may_follow_the_name_of_an_attachments_encoding():
+    assert unpacked(mail_file({"a.pdf": PDF}).replace(b"base64", b"base64 ")) == [("a.pdf", PDF)]
+
+
 def test_a_forwarded_mail_gives_its_attachments():
     outer = email.message_from_bytes(mail_file({"a.pdf": PDF}), policy=email.policy.default)
     outer.add_attachment(email.message_from_bytes(mail_file({"b.pdf": PDF * 2}), policy=email.policy.default))
@@ -34,11 +38,8 @@ def test_a_forwarded_mail_gives_its_attachments():
 
 def test_nested_bundles_are_flattened_but_workbooks_stay_whole():
     inner = zip_file({"../../b.pdf": PDF, "c.xlsx": xlsx_file(invoice_rows()), ".DS_Store": "x", "__MACOSX/b.pdf": "x"})
-    assert names(zip_file({"march/": "", "march/a.pdf": PDF, "mail.eml": mail_file({"inner.zip": inner})})) == [
-        "a.pdf",
-        "b.pdf",
-        "c.xlsx",
-    ]
+    outer = zip_file({"march/": "", "march/a.pdf": PDF, "mail.eml": mail_file({"inner.zip": inner})})
+    assert names(outer) == ["a.pdf", "b.pdf", "c.xlsx"]
 
 
 def test_what_cannot_be_read_is_passed_on_for_the_door_to_refuse():

@@ -3,7 +3,7 @@ import pytest
 from services import checks
 from services.domain.policy import Policy
 from tests.documents.office import csv_file, xlsx_file
-from tests.services.formats.contents import analysis_of, content_of
+from tests.services.formats.contents import analysis_of, content_of, seen_and_hidden
 
 EXPORT = [
     ["InvoiceNumber", "invoice_date", "Supplier", "Currency", "Item", "Qty", "Unit Price", "Amount", "Invoice Total"],
@@ -50,7 +50,23 @@ def test_a_row_of_units_may_stand_under_the_headings():
 
 
 def test_the_columns_may_come_in_any_order():
-    assert lines_and_total([row[::-1] for row in EXPORT]) == READ
+    rows = [[*EXPORT[0][:-1], "Total"], *EXPORT[1:]]
+    assert lines_and_total([row[::-1] for row in rows]) == READ
+
+
+def test_a_repeated_name_may_differ_in_its_spaces():
+    rows = [*EXPORT[:2], [*EXPORT[2][:2], "Pellwick\xa0Trading ", *EXPORT[2][3:]]]
+    assert analysis_of(csv_file(rows)).value("vendor_name") == "Pellwick Trading"
+
+
+def test_a_row_whose_value_reads_like_a_heading_is_kept():
+    rows = [["Supplier", "Value"], ["Invoice Number", "7731-B"], ["Total", 100.0]]
+    assert seen_and_hidden(csv_file(rows))[0][:2] == ["Supplier", "Value"]
+
+
+def test_names_and_values_may_have_a_heading():
+    pairs = [["Invoice Number", "7731-B"], ["Invoice Date", "2026-03-17"], ["Total", 100.0]]
+    assert analysis_of(csv_file([["Name", "Value"], *pairs])).values() == analysis_of(csv_file(pairs)).values()
 
 
 @pytest.mark.parametrize(("prefix", "remark"), [("", ""), ("item_{}_", ""), ("item_{}_", "checked")])
