@@ -22,14 +22,20 @@ _ORDINAL = r"(?:st|nd|rd|th|er|ste|de|o|°|\.)?"
 _MONTH = r"(?P<month>[^\W\d_]{3,12})\.?"
 _CLOCK = r"\d\d:\d\d:\d\d (?:[A-Z]{2,5} )?"
 _LETTERS = re.compile(r"[^\W\d_]{3,}")
-_NUMERIC = re.compile(r"(?<![\d/])(?<!\d[.,])(\d{1,4}) ?([./–-]) ?(\d{1,2}) ?\2 ?(\d{4}|\d\d?)(?![\d/]|\2\d|,\d\d\b)")
+_NO_DATE_STARTS = r"(?!(?<= )\d\d?(?:[./-]\d\d?[./-]\d|\S{0,2} [^\W\d]{3,9} \d{4}|-[^\W\d]{3}-\d))"
+"""In `2026/12 / 17.03.2026`, the day is not the third part of what stands before it."""
+_NUMERIC = re.compile(
+    rf"(?<![\d/])(?<!\d[.,])(\d{{1,4}}) ?([./–-]) ?(\d\d?) ?\2 ?{_NO_DATE_STARTS}(\d{{4}}|\d\d?)(?![\d/]|\2\d|,\d\d\b)"
+)
+_SHORT_YEAR = r"\d\d(?![:.,/]\d|(?:st|nd|rd|th)?,? 20[0-3]\d(?![\d/-]))"
+"""Not the day in `INV-12 - March 17, 2026`."""
 _WITH_TIME = re.compile(r"(?<![\d/])(\d{1,4})([./-])(\d\d)\2(\d{4}|\d\d)(?=\d\d:\d\d)")
 _EASTERN = re.compile(r"(?:(令和|平成|民國|R|H) ?(\d{1,3}|元)|(\d{4}|\d\d)) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]?")
 _ERA_DOTTED = re.compile(r"\b(R)(\d\d?)()[./](\d\d?)[./](\d\d?)\b")
 _COMPACT = re.compile(r"(?<![\w./-])(20[0-4]\d)(\d\d)(\d\d)(?![\w/-]|[.,]\d)")
 _WORDED = (
     re.compile(rf"(?<!\d)(?P<day>\d\d?){_ORDINAL}[ /-]{{0,3}}(?:de |of )?{_MONTH}[ ,/'-]{{0,3}}(?:del? )?"
-               r"(?P<year>\d{4}|\d\d(?![:.,/]\d))(?!\d)", re.IGNORECASE),
+               rf"(?P<year>\d{{4}}|{_SHORT_YEAR})(?!\d)", re.IGNORECASE),
     re.compile(rf"(?<![^\W\d_])(?<!\w/){_MONTH}[ /-]?(?P<day>\d\d?){_ORDINAL}[ ,/-]{{1,3}}"
                rf"(?:{_CLOCK}|['’])?(?P<year>\d{{4}}|(?<=['’])\d\d)(?!\d)", re.IGNORECASE),
     re.compile(rf"(?<!\d)(?P<year>\d{{4}})[ /-]{_MONTH}[ /-](?P<day>\d\d?)(?!\d)"),

@@ -10,7 +10,7 @@ _ANY_CASE = (
     r"|ges\.? ?m\.?b\.?h|mbh|ug \(haftungsbeschr\w+\)|kgaa|ohg|gbr"
     r"|(?:ag|se) ?& ?co\.? ?kg|e\. ?[kuv]|partg(?: ?mbb)?"
     r"|(?:(?:\(?pty\)?|pte|pvt|private|co|company)\.?,? ?)?(?:ltd|limited|ltée)"
-    r"|l\.?l\.?[cp]|pllc|inc|incorporated|corp|corporation"
+    r"|l\.?l\.?[cp]|l\.p|p\.c|pllc|inc|incorporated|corp|corporation"
     r"|designated activity company"
     r"|plc|pbc|sdn\.? ?bhd|bhd|berhad|s/b|s\.?[aà]\.? ?r\.?l|sasu|eurl|selarl|scop|s\.a\.s|s\.a\.u|s\.l\.u"
     r"|s\.?a\.? de c\.?v|s\. de r\.?l\.?(?: de c\.?v)?|s\. ?[al]|s/a|s\.?r\.?l\.?s?|s\.r\.[i1]"

@@ -18,7 +18,7 @@ _CITED = concepts("order quote delivery_note contract previous")
 EVENTS = _CITED | {"delivery", "payment", "due"}
 _TO = r" ?(?:[-–~〜]|to|bis|au|al|a|do|t/m|till|through) ?"
 _ENDS_A_RANGE = re.compile(
-    rf"(?:\d[./-]\d\d?[./-]\d{{0,4}}|[^\W\d]{{3}} \d\d?(?:, \d{{4}})?|\d [^\W\d]{{3,9}}(?: \d{{4}})?|日){_TO}$"
+    rf"(?:\d[./-]\d\d?[./-](?:\d{{4}}|\d\d?)?|[^\W\d]{{3}} \d\d?(?:, \d{{4}})?|\d [^\W\d]{{3,9}}(?: \d{{4}})?|日){_TO}$"
 )
 _OPENS_A_RANGE = re.compile(rf"{_TO}(?:\d{{1,4}}[./年-]\d|\d\d? [^\W\d]{{3}}|[^\W\d]{{3,9}} \d\d?,)")
 

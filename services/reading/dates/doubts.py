@@ -5,8 +5,7 @@ import re
 from services.reading.dates.meanings import EXPLICIT, WELL_LABELLED
 from services.reading.dates.ratings import Rated
 from services.reading.page.document import Document
-from services.reading.page.headings import HEADING_REACH
-from services.reading.page.labels import Label, concepts
+from services.reading.page.labels import HEADING_REACH, Label, concepts
 from services.reading.page.layout import Phrase
 from services.reading.page.meaning import Meaning
 

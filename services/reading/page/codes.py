@@ -11,7 +11,8 @@ from services.reading.page.tokens import Token
 
 _PREFIX = re.compile(r"[A-Z]{1,5}[ .]|[A-Z]{1,5} [-–/] |[^\W\d_]{1,6}[-–/&#_\\]")
 _CONTINUATION = re.compile(
-    r"(?: ?[-/] ?| )(?:[A-Z]{1,4} ?[-/] ?)?[A-Z]{0,2}\d[A-Za-z\d]*(?:[-/_.][A-Za-z\d]+)*(?![\w:%]|,\d| of \d| %)"
+    r"(?: ?[-/] ?| )(?:[A-Z]{1,4} ?[-/] ?)?[A-Z]{0,2}\d[A-Za-z\d]*(?:[-/_.][A-Za-z\d]+)*"
+    r"(?![\w:%]|,\d| %| of \d+(?![\w/.-]| [A-Z]\w+ \d{4}))"  # not a time, an amount, a rate or a page count
     r"|(?:[–\\+]|(?<=\d{3}):)[A-Za-z\d]+|\(\d\)"
 )
 _SUFFIX = re.compile(r"(?: ?/ ?[A-Z]{1,4}| [A-Z])$")

@@ -4,9 +4,6 @@ from services.reading.page.layout import Phrase
 from services.reading.page.tokens import UNKNOWN
 from services.values.dates import find_dates
 
-HEADING_REACH = 2.5
-"""In type sizes."""
-
 
 def has_a_value_below(label: Phrase) -> bool:
     """In a list of labels and values, what stands under a label is the next label."""
@@ -23,10 +20,10 @@ def has_a_value_below(label: Phrase) -> bool:
     return dated == bool(label.concepts & {"date", "due", "issued"}) and (dated or not below.concepts - {"invoice"})
 
 
-def in_a_header_row(phrase: Phrase) -> bool:
+def in_a_header_row(phrase: Phrase, reach: float) -> bool:
     """Whether the phrase to the left is itself a value under a heading."""
-    left, above = phrase.left(), phrase.above(HEADING_REACH)
-    over_left = left.above(HEADING_REACH) if left and not left.text.endswith(":") else None
+    left, above = phrase.left(), phrase.above(reach)
+    over_left = left.above(reach) if left and not left.text.endswith(":") else None
     return bool(above and over_left and over_left.line is above.line and over_left is not above)
 
 

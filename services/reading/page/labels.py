@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from services.reading.page.headings import HEADING_REACH, has_a_value_below, in_a_header_row, part_over
+from services.reading.page.headings import has_a_value_below, in_a_header_row, part_over
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Span
 from services.reading.page.tokens import UNKNOWN, Token
@@ -21,9 +21,12 @@ _INCOMPLETE = NEUTRAL | {"number", "date", "reference", "until"}
 _AFTER_A_COLON = ({"number"}, {"filler"}, {"until"})
 """What may stand between a label and its value: `Invoice: No. 17`, `Date: Monday, 1 June`."""
 _SENTENCE_END = re.compile(r"(?<=[^\W\d]{4}[^\W\dl])(?<!nr)\. [A-Z][a-z]+ ")
+_SERIES = re.compile(r"[A-Z]{1,4} \d")
+"""The `FV` of `Invoice FV 12 dated` is part of a number, and no stray word."""
 _NAMES_A_VALUE = concepts("number date dated")
 _OVER_A_BLOCK = ("buyer", "seller", "third_party")
 MAX_LABEL_TOKENS = 16
+HEADING_REACH = 2.5
 WRAPPED_HEADING = CAPTION_GAP = 0.5
 """In type sizes. A label that hangs close under one value, and far above the next, is the first one's caption."""
 ABOVE = 0.96
@@ -75,7 +78,7 @@ def label_before(phrase: Phrase, position: int | None = None, floor: int = 0, *,
             if prose and count and _SENTENCE_END.match(phrase.text, token.end):
                 return Label(found, unknown, colon, False)
             found |= token.concepts
-            unknown += not token.concepts
+            unknown += not token.concepts and not (prose and count and _SERIES.match(phrase.text, token.start))
             count += 1
         elif token.kind in ("colon", "stop") and not count:
             colon = True
@@ -111,7 +114,7 @@ def labels_of(span: Span, floor: int = 0, *, prose: bool = False) -> list[Label]
     if worded:
         return [inline, *(inline.joined(other) for other in (left, above) if other)]
     claims = left and left.meaningful and (left.colon or (not left.unknown and left.concepts.isdisjoint(_OVER_A_BLOCK)))
-    if claims and above and not in_a_header_row(span.phrase):
+    if claims and above and not in_a_header_row(span.phrase, HEADING_REACH):
         above = above.weighted(CLAIMED)
     if not claims and (after := _label_after(span)):
         return [after]

@@ -6,7 +6,7 @@ from services.reading.page.grouping import wider_than_a_space
 from services.reading.page.labels import NEUTRAL
 from services.reading.page.layout import Phrase
 from services.reading.parties.wording import OF_A_LABEL, reads_as_a_name
-from services.values.names import LEGAL_FORM, may_hold_a_form
+from services.values.names import LEGAL_FORM, is_a_department, may_hold_a_form
 
 Form = re.Match[str]
 """A legal form, where it stands in a phrase."""
@@ -25,6 +25,9 @@ _LOOKS_LIKE_A_FORM = re.compile(
 )
 _SEPARATOR = re.compile(r" (?:[|•●·▪■◆;] ?|[-–—/*I] |[-–](?=\d)|\()|[|•●·▪■◆;:,] ?")
 _PARTNERS = re.compile(r"[^\d:]* (?:&|and|und|et|i|y|e) [^\d:]*")
+_SURNAME = r"[A-ZÀ-Þ][^\W\d]+"
+_SURNAMES = re.compile(rf"(?:{_SURNAME}, ){{1,4}}{_SURNAME},? (?:LLP|PLLC|P\.?C|PartG)\b")
+_PAIR = re.compile(rf"(?P<first>{_SURNAME}) [-–/I] (?!(?P=first) ){_SURNAME},? ")
 _BRANCH = re.compile(r"[A-Z][^\W\d]+(?: [A-Z][^\W\d]+)?\)$")
 _REGION = re.compile(r"[\w ]{1,15}\) ")
 _COPYRIGHT = r"(?:(?:©|\([cC]\)|Copyright) ?)+(?:\d{4}(?: ?- ?\d{4})?,? )?"
@@ -41,18 +44,32 @@ def forms_in(text: str) -> list[Form]:
     return [form for form in found if not _LOOKS_LIKE_A_FORM.match(text, form.start())]
 
 
-def segments(text: str, forms: list[Form]) -> list[tuple[int, int]]:
+def segments(phrase: Phrase, forms: list[Form]) -> list[tuple[int, int]]:
     """Cut at punctuation, but not inside `Acme, Inc.`, `Acme (UK) Ltd`, `Acme (Leeds)` or `Ames, Bell and Cole`."""
-    found, start = [], 0
+    text, found, start = phrase.text, [], 0
     for match in _SEPARATOR.finditer(text):
         mark, end = match[0].strip(), match.end()
         in_a_form = mark in (",", "(") and any(form.start() <= end < form.end() for form in forms)
         region = mark == "(" and any(form.start() > end for form in forms) and _REGION.match(text, end)
         branch = mark == "(" and not forms and _BRANCH.match(text, end)
-        if not (in_a_form or region or branch or (mark == "," and _PARTNERS.fullmatch(text, end))):
+        partners = mark == "," and _PARTNERS.fullmatch(text, end)
+        if not (in_a_form or region or branch or partners or end < _end_of_joined_words(phrase, start, forms)):
             found.append((start, match.start()))
             start = end
     return [*found, (start, len(text))]
+
+
+def _end_of_joined_words(phrase: Phrase, start: int, forms: list[Form]) -> int:
+    """Single words before a legal form make one name: `Ames, Bell LLP`, `Ames - Bau GmbH`."""
+    if surnames := _SURNAMES.match(phrase.text, start):
+        return surnames.end()
+    pair = _PAIR.match(phrase.text, start) if forms else None
+    if not pair or all(form.start() != pair.end() for form in forms):
+        return 0
+    a_label = any(token.concepts for token in phrase.tokens_in(start, pair.end("first"))) or is_a_department(
+        pair["first"]
+    )
+    return 0 if a_label else pair.end()
 
 
 def trimmed(phrase: Phrase, start: int, end: int, form: Form | None) -> tuple[int, int]:

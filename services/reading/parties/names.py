@@ -56,7 +56,7 @@ def names_in(phrase: Phrase) -> Iterator[Name]:
     if running_text and not (forms or introduces):
         return
     intro = UNKNOWN
-    for start, end in segments(text, forms):
+    for start, end in segments(phrase, forms):
         if text[end : end + 2].lstrip().startswith(":"):
             intro = _as_a_label(phrase.tokens_in(start, end))
             continue

@@ -103,8 +103,8 @@ def _owners(zones: list[Zone], parties: Parties) -> dict[Phrase, Party]:
                     break
                 owners[phrase] = party
     for zone in zones:  # `Seller   Acme   VAT no.   123`, all in one row
-        name = zone.heading.right()
-        if name and name in zone.phrases and (label := name.right()) and "tax_id" in label.concepts:
+        beside = zone.heading.right()
+        if beside and beside in zone.phrases and (label := beside.right()) and "tax_id" in label.concepts:
             owners.setdefault(label, zone.party)
     return owners | {phrase: zone.party for zone in zones if zone.party != "holder" for phrase in zone.phrases}
 

@@ -6,8 +6,7 @@ from services.domain.analysis import FieldValue
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.codes import Code
 from services.reading.page.document import Document
-from services.reading.page.headings import HEADING_REACH
-from services.reading.page.labels import Label
+from services.reading.page.labels import HEADING_REACH, Label
 from services.reading.page.layout import Phrase
 from services.reading.page.meaning import Meaning
 from services.reading.page.spans import Span

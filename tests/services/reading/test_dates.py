@@ -132,3 +132,8 @@ def test_a_credit_note_with_a_date_that_we_cannot_place_is_not_dated_by_its_invo
 def test_a_document_that_is_no_bill_has_its_own_date_too(title):
     details = f"{title} no. 57 dated 17 March 2026\n"
     assert invoice(head=LETTERHEAD.replace("Invoice", title), details=details).value("issue_date") == "2026-03-17"
+
+
+@pytest.mark.parametrize("line", ["Faktura nr FV 12/2026 z dnia 17.03.2026", "Invoice 2026-03-001 - 17/03/2026"])
+def test_a_date_may_follow_a_number_of_any_shape(line):
+    assert saved("issue_date", details=f"{line}\n") == "2026-03-17"

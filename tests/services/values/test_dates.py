@@ -23,8 +23,11 @@ def test_a_date_is_read_however_it_is_written(text):
     assert readings(text) == [["2026-03-01"]]
 
 
-def test_a_short_number_before_a_date_does_not_hide_it():
-    assert readings("Invoice 57 dated 17 March 2026") == [["2026-03-17"]]
+@pytest.mark.parametrize(
+    "text", ["57 dated 17 March 2026", "INV-12 - March 17, 2026", "INV-12 of March 17th 2026", "2026/12 / 17.03.2026"]
+)
+def test_the_number_before_a_date_is_no_part_of_it(text):
+    assert readings(text) == [["2026-03-17"]]
 
 
 def test_a_numeric_date_keeps_every_possible_reading():

@@ -63,3 +63,8 @@ def test_a_label_may_end_in_the_code_of_its_field():
 def test_a_tax_number_in_a_partys_own_row_is_that_partys(number):
     rows = f"Supplier    Harlow Quill Ltd    VAT no.    {number}\nCustomer    Marrowgate Ltd      VAT no.    511712111"
     assert invoice(head=f"^Invoice\n\n{rows}\n\n", buyer="").value("vendor_tax_id") == number
+
+
+@pytest.mark.parametrize("name", ["Ames, Bell LLP", "Ames, Bell, Cole PC", "Ames - Bau GmbH", "Ames, P.C."])
+def test_a_name_is_not_cut_at_its_own_punctuation(name):
+    assert saved("vendor_name", head=f"^Invoice\n\nFrom\n{name}\n14 Foundry Lane\n\n") == name
