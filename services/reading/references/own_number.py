@@ -52,6 +52,8 @@ def _rate(document: Document, code: Code, score: float, title: Phrase | None) ->
     span, labels = code
     cited = not any("number" in label.concepts for label in labels) and _is_cited(document, span, title)
     paired = "/" in span.text and any(label.concepts >= {"buyer", "number"} for label in labels)
+    if span.phrase is title and score >= CLEARLY_LABELLED:
+        score = max(score, BESIDE_THE_TITLE)  # no label elsewhere overrules it unseen
     return score * (CITED if cited or paired else 1) * plausibility(document, span)
 
 

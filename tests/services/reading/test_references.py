@@ -69,3 +69,8 @@ def test_the_number_under_the_second_of_two_close_headings_is_not_the_firsts():
 def test_a_receipt_may_carry_its_number_in_its_title():
     head = LETTERHEAD.replace("Invoice", "Sales receipt 004417")
     assert saved("invoice_number", head=head, details="Date: 17 March 2026\n") == "004417"
+
+
+def test_an_instalments_number_does_not_overrule_the_one_in_the_title():
+    head = LETTERHEAD.replace("Invoice", "Schlussrechnung 2041")
+    assert saved("invoice_number", head=head, details="Abschlagsrechnung Nr. 2039\nDatum: 17.03.2026\n") is None
