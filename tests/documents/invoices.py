@@ -1,8 +1,9 @@
 """An ordinary English invoice."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 
 from tests.documents.canvas import Canvas
 
@@ -67,7 +68,13 @@ class Invoice:
 
 def invoice_pdf(**changes):
     """The bytes of a clean PDF, one page unless the items need more. Takes any field of `Invoice`."""
-    invoice, canvas = Invoice(**changes), Canvas()
+    invoice = Invoice(**changes)
+    return _drawn(replace(invoice, items=tuple(map(tuple, invoice.items))))
+
+
+@lru_cache(maxsize=64)
+def _drawn(invoice):
+    canvas = Canvas()
     _draw_head(canvas, invoice)
     y = _draw_items(canvas, invoice) + 24
     for label, amount in invoice.sums:
