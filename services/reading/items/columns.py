@@ -15,7 +15,7 @@ from services.values.vocabulary import Concepts
 Kind = Literal["description", "item", "quantity", "price", "amount", "discount", "tax", "code", "other"]
 
 _SUMS = concepts("total amount subtotal net gross base")
-_HEADS = _SUMS | concepts("description item quantity price name rate")
+_HEADS = _SUMS | concepts("description item quantity price name rate excluding including")
 _STANDS_ALONE = concepts("description quantity")
 _NEVER_IN_A_HEADER = concepts("phone web iban tax_id greeting")
 HEADER_LEADING = 0.9

@@ -16,6 +16,7 @@ SAMPLED_ROWS = 20
 MAX_UNIT_LETTERS = 2
 MAX_LEADING = 1.0
 """The largest gap between the lines of one description, in type sizes."""
+_PARTIES = frozenset({"buyer", "seller", "third_party"})
 _A_WORD = re.compile(r"[^\W\d_]{4}")
 
 
@@ -61,9 +62,9 @@ def _find_the_description_column(rows: list[Row], header: Header) -> None:
     letters: Counter[Column] = Counter()
     for phrase in (phrase for row in rows[:SAMPLED_ROWS] for phrase in row.line.phrases):
         letters[header.column_at(phrase.x0, phrase.x1)] += sum(map(str.isalpha, phrase.text))
-    wordiest = max(letters, key=letters.__getitem__)
+    wordiest = max(letters, key=lambda column: letters[column] * column.concepts.isdisjoint(_PARTIES))
     guessed = header.of_kind("description")
-    if wordiest.kind == "other" and all(letters[wordiest] > 2 * letters[column] for column in guessed):
+    if wordiest.kind in ("other", "item") and all(letters[wordiest] > 2 * letters[column] for column in guessed):
         for column in guessed:
             column.kind, wordiest.kind = "item", "description"
 

@@ -1,21 +1,18 @@
 """Items without a table: lines of words and an amount that add up to the subtotal."""
 
-import re
 from decimal import Decimal
 from itertools import accumulate
 
+from services.reading.items.counts import counted_row
 from services.reading.items.descriptions import describe
 from services.reading.items.readings import Reading
-from services.reading.items.rows import Row, count_by_division, row_by_arithmetic
 from services.reading.page.document import Document
-from services.reading.page.layout import Line
 from services.reading.page.spans import Amount
 from services.reading.totals.figures import Figure
 from services.reading.totals.solver import Solution
 from services.reading.totals.surroundings import column_above, is_in_a_sentence, last_amounts
 from services.values.amounts import ZERO
 
-_TIMES = re.compile(r" ?[x×](?: |$)")
 _SUMS = frozenset({"tax", "net", "subtotal"})
 _NO_ITEM = _SUMS | {"total", "due", "paid"}
 
@@ -28,30 +25,9 @@ def read_list(solution: Solution, document: Document) -> Reading | None:
         return None
     if len(parts := column_above(column[0], column[0].value, document)) > 1:
         column = parts + column[1:]  # the first was a subtotal under words that we do not know
-    rows = [_row(amount, document) for amount in column]
+    rows = [counted_row(amount, document) for amount in column]
     describe(rows, None, {row.line for row in rows})
     return Reading(rows, [amount.value for amount in column]) if all(row.description for row in rows) else None
-
-
-def _row(amount: Amount, document: Document) -> Row:
-    amounts = document.amounts[amount.line]
-    row = row_by_arithmetic(amount.line, amounts)
-    if not row or row.amount is not amount:
-        row = Row(amount.line, amount, quantity=_count_on(amount.line, document))
-    if not row.quantity:
-        count_by_division(row, amounts)
-    return row
-
-
-def _count_on(line: Line, document: Document) -> Amount | None:
-    """`3 x Toner`, `Toner × 3`, or a number on its own between the words and the amount."""
-    for amount in document.amounts[line][:-1]:
-        before, after = amount.phrase.text[: amount.start], amount.phrase.text[amount.end :]
-        times = (not before and _TIMES.match(after)) or (not after and before.endswith((" × ", " x ")))
-        in_a_column = not before and not after and amount.phrase.index == len(line.phrases) - 2 > 0
-        if (times or in_a_column) and not amount.money and not amount.printed.percent:
-            return amount
-    return None
 
 
 def _over_the_sums(solution: Solution, document: Document) -> list[Amount]:
@@ -78,13 +54,15 @@ def _is_an_item(figure: Figure) -> bool:
 
 def _anywhere(solution: Solution, document: Document) -> list[Amount]:
     """Several lines in a row, passing over any sums between them. They may follow the total."""
-    sums = {
-        each.amount for each in solution.ledger.figures if each.roles.keys() & _NO_ITEM and not each.is_a_base_price
-    }
+    sums = {each.amount for each in solution.ledger.figures if _is_a_sum(each)}
     last = last_amounts(document.amounts, document)
     column = [each for each in last if each.value and each not in sums and not is_in_a_sentence(each)]
     net = solution.proof.net
     return (_run(column, net.value) if net else []) or _run(column, solution.total.value)
+
+
+def _is_a_sum(figure: Figure) -> bool:
+    return bool(figure.roles.keys() & _NO_ITEM) and "discount" not in figure.roles and not figure.is_a_base_price
 
 
 def _run(column: list[Amount], target: Decimal) -> list[Amount]:

@@ -14,7 +14,7 @@ from services.values.amounts import Printed, readings
 MAX_NUMBERS = 8
 PRICE_BASES = (1, 100, 1000)
 _HALF_A_CENT = Decimal("0.0051")
-_COUNT = re.compile(r"^[x×-]?(\d{1,5}(?:[.,]\d{1,3})?)[x×]?(?= |$)|(?<= )[x×](\d{1,5})$")
+_COUNT = re.compile(r"^[x×-]?(\d{1,5}(?:[.,]\d{1,3})?)[x×]?(?= (?!%)|$)|(?<= )[x×](\d{1,5})$")
 
 
 @dataclass(slots=True, eq=False)
@@ -105,7 +105,7 @@ def count_by_division(row: Row, amounts: list[Amount]) -> None:
     """A count such as `x4`, or one that runs into the next cell, shows itself by leading from price to amount."""
     prices = [each for each in amounts[-MAX_NUMBERS:] if each.money and each.phrase is not row.amount.phrase]
     for price, count in product(prices, _counts(row) if prices else ()):
-        if count.phrase is not price.phrase and price.value and _is_product(count.value, price.value, row.amount.value):
+        if count.phrase is not price.phrase and price.value and is_product(count.value, price.value, row.amount.value):
             row.quantity, row.price, row.proven = count, price, True
             return
 
@@ -123,7 +123,7 @@ def row_by_arithmetic(line: Line, amounts: list[Amount]) -> Row | None:
     numbers = [amount for amount in amounts if not amount.printed.percent][-MAX_NUMBERS:]
     shares = [1 - abs(amount.value) / 100 for amount in amounts if amount.printed.percent][:1]
     for share, (amount, second, first) in product([Decimal(1), *shares], combinations(reversed(numbers), 3)):
-        if amount.value and _is_product(first.value, second.value * share, amount.value):
+        if amount.value and is_product(first.value, second.value * share, amount.value):
             swapped = (first.money and not second.money) or (first.printed.mark and not second.printed.mark)
             quantity, price = (second, first) if swapped else (first, second)
             if amount.money or price.money:
@@ -157,17 +157,17 @@ def _readings(quantity: Amount) -> list[Amount]:
 
 
 def _multiplies(quantity: Decimal, price: Decimal, amount: Decimal, discounts: list[Decimal]) -> bool:
-    if any(_is_product(quantity / base, price, amount) for base in PRICE_BASES):
+    if any(is_product(quantity / base, price, amount) for base in PRICE_BASES):
         return True
     return any(
-        _is_product(quantity, price * (1 - discount / 100), amount)
-        or _is_product(quantity, price, abs(amount) + discount)
-        or _is_product(quantity, price - discount, amount)
+        is_product(quantity, price * (1 - discount / 100), amount)
+        or is_product(quantity, price, abs(amount) + discount)
+        or is_product(quantity, price - discount, amount)
         for discount in discounts
     )
 
 
-def _is_product(quantity: Decimal, price: Decimal, amount: Decimal) -> bool:
+def is_product(quantity: Decimal, price: Decimal, amount: Decimal) -> bool:
     """The printed price may be rounded, and so may the amount."""
     slack = min(_HALF_A_CENT * (1 + abs(quantity)), abs(amount) / 200 + _HALF_A_CENT)
     return abs(abs(quantity * price) - abs(amount)) <= slack

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
+from services.reading.items.counts import is_worked_out_on
 from services.reading.page.document import Document
 from services.reading.page.layout import Line
 from services.reading.page.spans import Amount
@@ -15,6 +16,8 @@ from services.values.vocabulary import Concepts
 MENDED = 0.5
 """The certainty of an amount whose decimal mark did not print."""
 
+_MAY_BE_BOUGHT = ("item", "charge", "paid")
+"""`Greeting card` reads like a payment."""
 _LOST_MARK = re.compile(r"(?<![\d.,:/-])(?P<minus>-?)(?P<units>\d{1,5})(?: [.,]?|[-;]|[.,][-.,])(?P<cents>\d\d)\W?$")
 _NO_MARK = re.compile(r"(?<!\S)(?P<minus>-?)(?P<units>[1-9]\d{0,3})(?P<cents>\d\d)$")
 
@@ -39,6 +42,7 @@ class Entry:
 
 def entries_of(document: Document) -> list[Entry]:
     entries = [entry for line in document.lines if (entry := _entry_on(line, document))]
+    _find_workings(entries, document)
     _find_change(entries)
     _find_tendered(entries)
     return entries
@@ -58,6 +62,22 @@ def _entry_on(line: Line, document: Document) -> Entry | None:
     if before and role in ("total", "subtotal") and before.value > amount.value:
         role, as_total = "other", 0  # the foot of a tax summary
     return Entry(amount, role, wording.words, as_total, amount.certainty if money else MENDED)
+
+
+def _find_workings(entries: list[Entry], document: Document) -> None:
+    """A row that only gives the count and price of the purchase next to it is no purchase itself."""
+    for first, second in pairwise(entries):
+        if second.amount.line.index != first.amount.line.index + 1:
+            continue
+        if (
+            second.role == "item"
+            and first.role in _MAY_BE_BOUGHT
+            and is_worked_out_on(second.amount.line, first.amount, document)
+        ):
+            first.role, first.as_total = "item", 0
+            second.role, second.as_total = "other", 0
+        elif first.role == second.role == "item" and is_worked_out_on(first.amount.line, second.amount, document):
+            first.role, first.as_total = "other", 0
 
 
 def _find_change(entries: list[Entry]) -> None:

@@ -3,12 +3,19 @@
 from services.reading.page.candidates import HIGHEST, joint_certainty
 from services.reading.page.document import Document
 from services.reading.page.layout import Line
+from services.reading.page.spans import Amount
 from services.reading.totals.figures import Figure
 from services.reading.totals.ledger import WELL_NAMED
 from services.reading.totals.proofs import ADDS_UP, RESTATED, TAX_INCLUDED
 from services.reading.totals.rivals import NAMES_THE_DOCUMENT
 from services.reading.totals.solver import Solution
-from services.reading.totals.surroundings import arrears, in_another_currency, is_set_as_a_figure, sums_up_a_column
+from services.reading.totals.surroundings import (
+    arrears,
+    in_another_currency,
+    is_set_as_a_figure,
+    sums_up_a_column,
+    sums_up_all_above,
+)
 from services.values.amounts import ZERO
 
 LOWEST = 0.05
@@ -37,13 +44,17 @@ def _support(solution: Solution, document: Document) -> float:
     weight = total.roles["total"]
     if strength >= TAX_INCLUDED:
         return 0.72 + 0.27 * weight + 0.1 * (strength > TAX_INCLUDED)
-    if strength >= RESTATED or (weight > 0.5 and sums_up_a_column(total.amount, document)):
+    if strength >= RESTATED or (weight > 0.5 and _sums_up(total.amount, document)):
         # With no tax to add, a net total that nothing follows is the total.
         final = "net" in total.roles and not ledger.taxed and total is ledger.figures[-1]
         return 0.63 + 0.35 * max(weight, 0.6 * final)
     mentions = [each.amount for each in ledger.figures if each.value == total.value]
     by_its_label = min(0.95 * weight + 0.05 * (len(mentions) > 1), joint_certainty([*mentions]))
     return by_its_label - LARGER_AMOUNT_COST * bool(ledger.lines.amounts or ledger.taxed)
+
+
+def _sums_up(amount: Amount, document: Document) -> bool:
+    return sums_up_a_column(amount, document) or sums_up_all_above(amount, document)
 
 
 def _lacks_some_tax(solution: Solution) -> bool:

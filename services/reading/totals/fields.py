@@ -5,9 +5,11 @@ from itertools import pairwise
 from services.domain.analysis import FieldValue, TaxLine
 from services.reading.page.candidates import Candidate, alternatives
 from services.reading.page.document import Document
+from services.reading.totals.arithmetic import is_tax_on
 from services.reading.totals.confidence import confidence_in
-from services.reading.totals.ledger import PLAINLY_NAMED, WELL_NAMED, Sum
-from services.reading.totals.proofs import RESTATED, Proof
+from services.reading.totals.figures import Figure
+from services.reading.totals.ledger import PLAINLY_NAMED, WELL_NAMED, Ledger, Sum
+from services.reading.totals.proofs import RESTATED, WHOLE_RATES, Proof
 from services.reading.totals.solver import Solution
 from services.reading.totals.surroundings import last_amounts
 from services.reading.totals.writing import derived, step_fields, sum_field
@@ -74,6 +76,8 @@ def _is_split_further(solution: Solution, document: Document) -> bool:
 def _proven(proof: Proof, solution: Solution) -> dict[str, FieldValue]:
     if _is_no_subtotal(proof) or (proof.strength == RESTATED and _another_net_is_named(proof, solution)):
         return {}
+    if proof.net and _may_have_a_second_tax(proof, solution.ledger):
+        return {"lines_total": _field(proof.net, PROVEN)}
     fields = {}
     if proof.net and proof.net.figures:
         # Where a rate is printed but no tax was found, the subtotal may well include the tax.
@@ -84,6 +88,14 @@ def _proven(proof: Proof, solution: Solution) -> dict[str, FieldValue]:
     if proof.tax:
         fields["tax_total"] = _field(proof.tax, PROVEN)
     return fields | step_fields(((role, value, figure.amount) for role, value, figure in proof.steps), PROVEN)
+
+
+def _may_have_a_second_tax(proof: Proof, ledger: Ledger) -> bool:
+    """`Tax on shipping`, or a percentage under words that we do not know, is surely a charge only if it is taxed."""
+    if not (proof.net and proof.tax and any("tax" in step.figure.roles for step in proof.steps)):
+        return False
+    base = proof.net.value + sum(step.value for step in proof.steps if step.role in ("charge", "discount"))
+    return not any(is_tax_on(base, proof.tax.value, rate) for rate in ledger.rates or WHOLE_RATES)
 
 
 def _is_no_subtotal(proof: Proof) -> bool:
@@ -108,9 +120,17 @@ def _as_printed(solution: Solution) -> dict[str, FieldValue]:
     for name, sums in (("subtotal", ledger.nets), ("tax_total", ledger.taxes)):
         single = [each for each in sums if each.printed not in (None, total) and each.weight > PLAINLY_NAMED]
         if best := max(single, key=lambda each: each.weight, default=None):
-            alone = len({each.value for each in single}) == 1
-            fields[name] = _field(best, min(AS_LABELLED if alone else DOUBTFUL, best.figures[0].amount.certainty))
+            figure = best.figures[0]
+            sure = len({each.value for each in single}) == 1 and _is_plainly_labelled(figure, ledger)
+            fields[name] = _field(best, min(AS_LABELLED if sure else DOUBTFUL, figure.amount.certainty))
     return fields
+
+
+def _is_plainly_labelled(figure: Figure, ledger: Ledger) -> bool:
+    """Not an item such as `Tax return, preparation`, nor one of several amounts after one label."""
+    beside = (each.label for each in ledger.figures if each.line is figure.line and each is not figure)
+    is_one_of_several = any(label == figure.label or not label.meaningful for label in beside)
+    return figure.rate is not None or (figure.label.unknown < 2 and not is_one_of_several)
 
 
 def _field(part: Sum, confidence: float) -> FieldValue:

@@ -16,6 +16,7 @@ NAMES_THE_DOCUMENT = 0.91
 # What is left of a rival's weight where it may be something else.
 LARGER_PAYMENT = 0.6
 LATER_SECTION_TOTAL = 0.5
+ASIDE = 0.5
 CONVERTED = 0.3
 SECTION_TOTAL = 0.25
 PART_PAYMENT = 0.1
@@ -62,7 +63,8 @@ def _share(other: Figure, total: Figure, proof: Proof) -> float:
     if well_named and "balance" in other.label.concepts:
         return SECTION_TOTAL
     if "due" in other.roles:
-        return 1
+        is_an_aside = proof.strength == ADDS_UP and other.value < total.value and is_in_a_sentence(other.amount)
+        return ASIDE if is_an_aside else 1
     if well_named and proof.strength == ADDS_UP and other.roles["total"] < NAMES_THE_DOCUMENT:
         return SECTION_TOTAL
     if other.value >= total.value:

@@ -116,11 +116,18 @@ def _settlement(
         gap = total.value - due.value
         if gap > 0 and gap in payments:
             return due, gap
+    asked = {due.value for due in dues}
     for due in reversed(dues):
         gap = total.value - due.value
+        if due.value and gap in asked - {due.value}:
+            continue  # two instalments
         only_due = gap < 0 or not due.label.concepts & {"gross", "including"}
-        stated = gap in printed and only_due and not any(gap == tax.value for tax in taxes)
+        # After payment in full, any balance would explain itself as an old one.
+        of_the_account = total.value in payments and "due" not in due.label.concepts
+        stated = gap in printed and only_due and not of_the_account and not any(gap == tax.value for tax in taxes)
         if gap and (stated or not due.value or (gap > 0 and -gap in ledger.bridges)):
             return due, None
     same = [due for due in dues if due.value == total.value]
+    if total.value in payments:  # `Next payment due` is then the next bill's
+        same = [due for due in same if "period" not in due.label.concepts]
     return max(same, key=lambda due: due.roles["due"], default=None), None

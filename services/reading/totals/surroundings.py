@@ -41,14 +41,24 @@ def sums_up_a_column(amount: Amount, document: Document) -> bool:
     return len(column_above(amount, amount.value, document)) > 1
 
 
+def sums_up_all_above(amount: Amount, document: Document) -> bool:
+    """Rows may hold several amounts each, as a ticket's taxes do."""
+    return (
+        count_making(amount.value, (each.value for row in _rows_above(amount, document) for each in reversed(row))) > 1
+    )
+
+
 def column_above(amount: Amount, target: Decimal, document: Document) -> list[Amount]:
     """The amounts straight above this one that add up to the target, whatever they are called. Empty if none do."""
-    above = (document.money_on(line) for line in reversed(amount.line.siblings[: amount.line.index]))
-    rows = list(islice(filter(None, above), MAX_COLUMN))
-    for column in _columns(rows, amount):
+    for column in _columns(_rows_above(amount, document), amount):
         if count := count_making(target, (each.value for each in column)):
             return column[:count][::-1]
     return []
+
+
+def _rows_above(amount: Amount, document: Document) -> list[list[Amount]]:
+    above = (document.money_on(line) for line in reversed(amount.line.siblings[: amount.line.index]))
+    return list(islice(filter(None, above), MAX_COLUMN))
 
 
 def _columns(rows: list[list[Amount]], foot: Amount) -> Iterator[list[Amount]]:

@@ -56,8 +56,6 @@ def _rate_of(base: Amount, tax: Amount, rates: list[Amount]) -> Decimal | None:
 def _speaks_of_tax(label: Label, tax: Amount) -> bool:
     if label.concepts & {"discount", "charge", "early", "withheld", "paid"}:
         return False
-    if "percent" in label.concepts and not (label.meaningful or label.unknown) and tax.value > 0:
-        return True  # `plus 8% of`
     lines = tax.line.siblings[max(0, tax.line.index - MAX_ROWS_UNDER_A_HEADING) : tax.line.index + 1]
     return any("tax" in line.concepts for line in lines)
 

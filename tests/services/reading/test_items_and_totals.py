@@ -73,6 +73,13 @@ Period         Qty         Price                Amount
                                2 ST    45.00     90.00
 020    Staples
                                4 ST     2.50     10.00""",
+    "a working under each amount": """Toner                                            90.00
+  2 pcs x 45.00
+Staples                                          10.00
+  4 pcs x 2.50""",
+    "a consignee beside the service": """Consignee                    Service    Items    Each    Charge
+Clearwater Opticians Ltd     Toner          2   45.00     90.00
+Clearwater Opticians Ltd     Staples        4    2.50     10.00""",
     "conditions one under another": """10     Toner
        2 PC      Gross price     50.00
                  Discount                       -10.00
@@ -100,6 +107,20 @@ def test_a_name_over_each_row_belongs_to_it():
     rows = "Toner\nblack, boxed                                     90.00\n"
     rows += "Staples\nzinc, loose                                      10.00"
     assert [item[0] for item in items(rows + SUMS)] == ["Toner black, boxed", "Staples zinc, loose"]
+
+
+def test_a_description_may_wrap_above_and_below_its_numbers():
+    table = """Description          Qty      Unit price        Amount
+Toner
+black, boxed           2           45.00         90.00
+with chip
+Staples
+zinc, loose            4            2.50         10.00
+short leg"""
+    assert [item[0] for item in items(table + SUMS)] == [
+        "Toner black, boxed with chip",
+        "Staples zinc, loose short leg",
+    ]
 
 
 def test_a_list_passes_over_amounts_in_a_side_bar():
@@ -201,3 +222,59 @@ Total                                  200.00     1000.00
 """
     assert saved(table, "total") is None
     assert saved(table + "\n" + figures(("Amount due", "1200.00")), "total", "tax_total") == ("1200.00", "200.00")
+
+
+def test_amounts_may_be_headed_by_their_tax_alone():
+    table = """Consignee                   Service      Excl. VAT     Incl. VAT
+Clearwater Opticians Ltd    Toner            90.00        108.00
+Clearwater Opticians Ltd    Staples          10.00         12.00"""
+    assert items(table + SUMS) == UNCOUNTED
+
+
+def test_a_tax_of_nothing_is_no_item():
+    sums = "Output tax       0.000 %          100.00          0.00\n" + figures(("Total", "100.00"))
+    assert items(TABLE + sums) == COUNTED
+
+
+def test_a_list_after_its_total_may_hold_a_discount():
+    rows = ("Total", "24.00"), ("Distance", "25.00"), ("Promotion", "-4.00"), ("Waiting", "3.00")
+    assert [item[2] for item in items(figures(*rows))] == ["25.00", "-4.00", "3.00"]
+
+
+def test_several_taxes_after_one_label_prove_the_total_and_none_is_saved_as_the_tax():
+    text = "Air fare      214.00\nTaxes/fees    13.10 UP 16.40 PT 24.00\nTotal         267.50"
+    assert saved(text, "total", "tax_total") == ("267.50", None)
+
+
+def test_an_item_about_tax_is_not_the_tax():
+    rows = ("Zorblat", "900.00"), ("Tax zorblat quellic", "250.00"), ("Grand total", "1150.00")
+    assert saved(figures(*rows), "total", "tax_total") == ("1150.00", None)
+
+
+@pytest.mark.parametrize("row", [("Account balance", "42.10"), ("Next payment due", "120.00")])
+def test_a_figure_of_the_account_is_not_due_on_a_paid_bill(row):
+    rows = ("Paid", "120.00"), row
+    assert analyse(HEAD + TABLE + SUMS + figures(*rows)).value("amount_due") is None
+
+
+def test_a_smaller_amount_in_a_sentence_does_not_hold_up_a_total_that_adds_up():
+    assert saved(TABLE + SUMS + "\nThe amount due holds 32.90 for labour and travel.", "total") == ("120.00",)
+
+
+@pytest.mark.parametrize(
+    ("rows", "tax"),
+    [
+        ([("Shipping", "10.00"), ("Tax on shipping", "2.00"), ("Tax", "20.00")], None),
+        ([("Shipping 20% VAT", "10.00"), ("VAT", "22.00")], "22.00"),
+        ([("Zorblat 12%", "12.00"), ("VAT 20%", "20.00")], None),
+        ([("VAT 20%", "20.00"), ("Zorblat 12%", "12.00")], None),
+    ],
+)
+def test_one_of_two_taxes_is_not_saved_as_the_whole(rows, tax):
+    sums = figures(("Subtotal", "100.00"), *rows, ("Total", "132.00"))
+    assert saved(TABLE + sums, "total", "tax_total") == ("132.00", tax)
+
+
+def test_neither_of_two_instalments_is_saved_as_the_amount_due():
+    rows = ("Due now", "40.00"), ("Due on delivery", "80.00")
+    assert saved(TABLE + SUMS + figures(*rows), "amount_due") is None

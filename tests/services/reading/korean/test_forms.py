@@ -253,6 +253,20 @@ def test_a_word_that_ends_in_a_title_is_one():
     assert (result.type, result.reasons) == ("invoice", [])
 
 
+def test_a_tax_invoice_without_its_title_is_known_by_its_approval_number():
+    result = Reading(tax_invoice_pdf(title=""))
+    assert (result.type, result.values["invoice_number"], result.reasons) == ("invoice", TaxInvoice.number, [])
+
+
+def test_an_approval_number_that_is_cut_short_goes_to_review():
+    assert Reading(tax_invoice_pdf(number="20260317-41000027")).reasons == [("low_confidence", "invoice_number")]
+
+
+def test_a_receipt_with_a_due_date_may_be_a_bill_with_a_stub():
+    result = Reading(xlsx_file(bill(("합계금액", 630000), title="영수증", head=[["납부기한", "2026-04-10"]])))
+    assert (result.type, result.reasons) == ("invoice", [("low_confidence", "document_type")])
+
+
 def test_only_a_near_miss_is_taken_for_a_label():
     assert (misread_role("공급가엑"), misread_role("감사합니다"), misread_role("함께")) == ("net", None, None)
 

@@ -103,6 +103,17 @@ Carte bancaire               7,50 €
 """,
         {"vendor_name": "みなと商店", "issue_date": "2026-03-17", "total": "400", "change": "600"},
     ),
+    "a voucher with its total on top and no label": (
+        """
+^領収書                    2026/09/16
+          ¥8,800-
+   上記正に領収いたしました
+                 株式会社みなと商店
+税抜金額  ¥8,000   TEL 03-5555-0142
+消費税(10%)  ¥800
+""",
+        {"total": "8800", "subtotal": "8000", "tax_total": "800"},
+    ),
     "faded labels and a scrawl on top": (
         "pay back to mo\n" + GROCER.replace("TOTAL", "T0TA1").replace("Cash ", "Gxsk ").replace("Change", "Chanqe"),
         {"vendor_name": "Tern Harbour Grocers Ltd", "total": "6.60", "tendered": "10.00"},
@@ -124,6 +135,7 @@ Carte bancaire               7,50 €
         GROCER.split("TOTAL")[0] + "Cash                              £6.60",
         {"total": "6.60"},
     ),
+    "a decimal point that did not print": (GROCER.replace("£6.60", "6 60"), {"total": "6.60"}),
     "paid two ways": (
         GROCER.replace("Cash                             £10.00", "Visa     £5.00\nCash     £5.00"),
         {"total": "6.60", "tendered": "10.00"},
@@ -145,6 +157,38 @@ def test_items_are_given_only_when_they_make_the_sum():
     assert analyse(GROCER.replace("£2.40", "£2.90")).line_items == []
 
 
+@pytest.mark.parametrize(
+    ("rows", "price"),
+    [
+        ("Green tea × 2                     £4.20", None),
+        ("2 x Green tea                     £4.20", None),
+        ("Green tea × 2                     £4.20\n(£2.10 ea.)", "2.10"),
+        ("Green tea                         £4.20\n  2 kg x 2.10", "2.10"),
+        ("  2 @ 2.10\nGreen tea                         £4.20", "2.10"),
+    ],
+)
+def test_a_count_stands_by_the_name_or_on_a_row_of_its_own(rows, price):
+    analysis = analyse(GROCER.replace("Green tea       2 x 2.10          £4.20", rows))
+    assert [(item.description, item.quantity, item.unit_price) for item in analysis.line_items] == [
+        ("Oat biscuits", None, None),
+        ("Green tea", "2", price),
+    ]
+
+
+def test_names_under_their_codes_are_not_shifted_by_the_text_above_the_first():
+    rows = "Open daily\n000395      £2.40\nOat biscuits\n000759      £4.20\nGreen tea\n"
+    analysis = analyse(GROCER[: GROCER.index("Oat")] + rows + GROCER[GROCER.index("TOTAL") :])
+    assert [item.description for item in analysis.line_items] == ["Oat biscuits", "Green tea"]
+
+
+def test_the_next_purchase_is_not_taken_for_a_price():
+    rows = (
+        "Green tea × 2        £4.80\nOat biscuits         £2.40\nTOTAL                £7.20\nCash                 £7.20"
+    )
+    items = analyse(GROCER.split("Oat")[0] + rows).line_items
+    assert [(item.unit_price, item.amount) for item in items] == [(None, "4.80"), (None, "2.40")]
+
+
 def test_a_table_gives_the_items_if_it_makes_the_total():
     table = "Description     Amount    Qty\nOat biscuits     £2.40      1\nGreen tea        £4.20      2\n"
     analysis = analyse(GROCER[: GROCER.index("Oat")] + table + GROCER[GROCER.index("TOTAL") :])
@@ -162,6 +206,7 @@ DOUBTFUL = {
         GROCER.split("Cash  ")[0].replace("£2.40", "").replace("£6.60", "£8.60") + "Visa    £6.60",
         "total",
     ),
+    "no amount that could be the total": (GROCER.split("TOTAL")[0] + "Change     £3.40", "total"),
     "two names": (DINER.format("Cash  34.56").replace("DINER\n", "DINER\n  Owned by Marsh Foods Inc\n"), "vendor_name"),
     "no clue to the order of the date": (GROCER.replace("£", "").replace(" YO21 1DN", ""), "issue_date"),
 }

@@ -38,6 +38,7 @@ CLEAR = [
     "万隆餐室|[RESTORAN BAN LOONG]",
     "[BAN LOONG]|Camar Sentral Mall",
     "[MOBILE CORNER]",
+    "Merchant name: [BAN LOONG]",
 ]
 
 OPEN_TO_DOUBT = [
