@@ -1,8 +1,8 @@
 """Workspaces and their policy."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+import re
+from collections.abc import Sequence
 
 from psycopg.types.json import Jsonb
 from pydantic import TypeAdapter, ValidationError
@@ -17,6 +17,7 @@ from services.inputs import parse_input
 
 REVEALED = {"reveal_secrets": True}
 """The serialisation context under which a policy is stored."""
+_OPENS_AS_JSON = re.compile(r"""\{|\[\s*["'{\]]""")  # not as a name may, such as [주]한빛
 
 
 async def ensure_workspace(db: Queries, name: str) -> bool:
@@ -73,15 +74,22 @@ def _changed(policy: Policy, key: str, typed: Sequence[str]) -> Policy:
         try:
             return Policy.model_validate(whole)
         except ValidationError as error:
-            problems.append(describe(error.errors()))
-    raise Invalid("invalid_policy", f"{problems[0]}. `docagent config show` lists the settings.")
+            problems.append(error.errors())
+    raise Invalid("invalid_policy", f"{describe(min(problems, key=len))}. `docagent config show` lists the settings.")
 
 
-def _meanings(typed: Sequence[str]) -> Iterator[object]:
+def _meanings(typed: Sequence[str]) -> list[object]:
     """One word may be JSON, a value or a list of one. The policy's schema decides."""
-    if len(typed) == 1:
-        if typed[0].startswith(("[", "{")):
-            with suppress(ValueError):
-                yield json.loads(typed[0])
-        yield typed[0]
-    yield list(typed)
+    match typed:
+        case [word] if _OPENS_AS_JSON.match(word):
+            return [_json(word)]
+        case [word]:
+            return [word, [word]]
+    return [list(typed)]
+
+
+def _json(text: str) -> object:
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise Invalid("invalid_policy", f"The value begins like JSON, but is none: {error}.") from None
