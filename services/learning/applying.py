@@ -64,6 +64,7 @@ def _name_the_vendor(analysis: Analysis, document: Document, lessons: Lessons, p
         analysis.fields[f"vendor_{part}"] = FieldValue(
             value=value, confidence=LEARNED, source="learned", evidence=evidence
         )
+        _settle(analysis, "unread_picture", f"vendor_{part}")
         if same_party(part, analysis.value(f"buyer_{part}"), value):
             del analysis.fields[f"buyer_{part}"]
 
@@ -87,7 +88,11 @@ def _place(analysis: Analysis, sheet: Sheet, field: str, places: list[Place]) ->
         if read and overrules:  # the layout has changed, and here the reader has been sure and wrong before
             read.confidence = min(read.confidence, DOUBTFUL)
         return
-    analysis.findings = [each for each in analysis.findings if (each.code, each.field) != ("ambiguous_date", field)]
+    _settle(analysis, "ambiguous_date", field)
+
+
+def _settle(analysis: Analysis, code: str, field: str) -> None:
+    analysis.findings = [each for each in analysis.findings if (each.code, each.field) != (code, field)]
 
 
 def _learned(field: str, found: list[Found], opponent: FieldValue | None) -> FieldValue:

@@ -1,6 +1,8 @@
+import io
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 
 from services.access.workspaces import ensure_workspace
 from services.documents import intake
@@ -9,7 +11,9 @@ from services.errors import Forbidden, NotFound
 from services.learning import store
 from services.reviews.requests import hold_for_review
 from tests.documents import invoice_pdf
+from tests.documents.office import invoice_rows, xlsx_file
 from tests.documents.vendors import VENDORS
+from tests.office import codes
 
 LOGO = VENDORS[0]
 
@@ -27,6 +31,22 @@ async def test_an_approval_names_the_vendor_of_its_next_invoice(taught, process)
     later = await process(pdf(1))
     name = later.analysis.fields["vendor_name"]
     assert (later.status, name.value, name.source) == ("completed", LOGO.name, "learned")
+
+
+async def test_a_workbook_whose_logo_names_its_vendor_waits_only_once(process, decide):
+    def workbook(number):
+        logo = io.BytesIO()
+        Image.new("1", (150, 150)).save(logo, "PNG")
+        rows = invoice_rows(vendor="Fine Paper Goods", number=number)
+        return xlsx_file(rows, lambda _, sheet: sheet.insert_image("F1", "logo.png", {"image_data": logo}))
+
+    first = await process(workbook("X-1"), "first.xlsx")
+    assert "unread_picture" in codes(first)
+    await decide(first, vendor_name="Harlow Quill Ltd")
+
+    later = await process(workbook("X-2"), "later.xlsx")
+
+    assert (codes(later), later.analysis.value("vendor_name")) == ([], "Harlow Quill Ltd")
 
 
 async def test_a_recognised_vendors_changed_account_is_noticed(taught, process):
