@@ -55,7 +55,7 @@ def command(body: Callable[Params, Coroutine[Any, Any, None]]) -> Callable[Param
         except BrokenPipeError:
             raise
         except OSError as error:
-            sys.exit(f"Error: {error}")
+            sys.exit(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}")
 
     return run
 

@@ -13,6 +13,7 @@ from services.errors import Invalid
 
 if TYPE_CHECKING:
     from services.evaluation.figures import Figures
+    from services.evaluation.scoring import Miss
 
 SHARES = ("field_accuracy", "line_item_f1", "touchless")
 
@@ -64,10 +65,12 @@ def _show(results: list[Figures], *, misses: bool) -> None:
     show_table(("", *(each.configuration for each in results)), rows)
     for each in results if misses else ():
         say(f"Misses under {each.configuration}", "bold")
-        show_table(
-            ("File", "Field", "Expected", "Found", "Unattended"),
-            ((miss.file, miss.field, miss.expected, miss.found, "yes" * miss.saved) for miss in each.misses),
-        )
+        show_table(("File", "Field", "Expected", "Found", "Unattended"), map(_miss_row, each.misses))
+
+
+def _miss_row(miss: Miss) -> tuple[object, ...]:
+    expected = " or ".join(miss.expected) if isinstance(miss.expected, list) else miss.expected
+    return miss.file, miss.field, expected, miss.found, "yes" * miss.saved
 
 
 def _figure(name: str, value: object) -> object:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from api.cli.command import ISO_DAY, Workspace, backend_for, command
-from services.errors import Conflict, Invalid
+from services.errors import Conflict, Invalid, NotFound
 
 if TYPE_CHECKING:
     from services.export.selection import Export
@@ -41,6 +41,8 @@ async def export(
     chosen = format or (SUFFIXES.get(file.suffix.lower()) if file else "csv")
     if chosen is None:
         raise Invalid("invalid_export", f"End the file's name with one of {', '.join(SUFFIXES)}, or give --format.")
+    if file and not file.parent.is_dir():
+        raise NotFound("folder_not_found", f"There is no folder {file.parent}.")
     if new and file and file.exists():
         raise Conflict("file_exists", f"{file} exists, and may hold documents that --new will not give again.")
     wanted = Wanted.model_validate(

@@ -7,7 +7,7 @@ import typer
 
 from api.cli.command import AsJson, ThreadId, Workspace, backend_for, command, engine_for
 from api.cli.runs import document_on, run_and_show
-from services.errors import Invalid
+from services.errors import Conflict, Invalid
 
 app = typer.Typer(help="List and decide what waits for a person.", no_args_is_help=True)
 
@@ -110,5 +110,10 @@ async def _decide(workspace: str, thread_id: str, interrupt: str | None, decisio
     from services.reviews.decisions import decide
 
     async with engine_for(workspace, "reviewer") as (engine, caller):
-        await decide(engine.backend, caller, thread_id, {interrupt: decision} if interrupt else decision)
+        try:
+            await decide(engine.backend, caller, thread_id, {interrupt: decision} if interrupt else decision)
+        except Conflict as error:
+            if error.code == "interrupt_id_required":
+                error.message += " Give it as --interrupt ID."
+            raise
         await run_and_show(engine, caller, thread_id, as_json=as_json)

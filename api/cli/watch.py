@@ -26,7 +26,7 @@ async def watch(
     worker: Annotated[bool, typer.Option(help="Also work the queue.")] = True,
     workspace: Workspace = "default",
 ) -> None:
-    """Take in whatever arrives in a folder or a mailbox, until stopped. Nothing there is changed."""
+    """Take in what arrives in a folder or a mailbox. Runs until stopped, and changes nothing there."""
     async with engine_for(workspace, "submitter", service=True) as (engine, caller):
         import asyncio
 
