@@ -6,7 +6,7 @@ from services.domain.analysis import FieldValue
 from services.reading.page.candidates import Candidate, alternatives, decide
 from services.reading.page.codes import Code
 from services.reading.page.document import Document
-from services.reading.page.labels import label_before, labels_of
+from services.reading.page.labels import Label, label_before, labels_of
 from services.reading.page.layout import Phrase
 from services.reading.page.meaning import Meaning
 from services.reading.page.spans import DISPUTED, Span
@@ -23,6 +23,8 @@ BANK_DETAILS_REACH = 3
 _START = re.compile(r"(?:(?<![A-Za-z\d])|(?<=IBAN))[A-Z]{2} ?\d\d(?=[ .-]?[A-Z\d]{3}|$)")
 _GROUPS = re.compile(r"(?:[ .-]?[A-Z\d]++(?![a-z]))+")
 _TRAILING_WORDS = re.compile(r"(?:[ .-][A-Z]{3,}.*)$")
+_SORT_CODE = re.compile(r"(?i)\b(?:sort|s/?c):? \d\d-\d\d-\d\d\b")
+_NEW_ZEALAND_ACCOUNT = re.compile(r"\d\d-\d{4}-\d{7}-\d{2,3}")
 _ACCOUNT = Meaning(
     {"account number": 0.92, "bank account": 0.98, "account": 0.86},
     allows="number bank payment seller",
@@ -49,15 +51,24 @@ def read_iban(document: Document) -> FieldValue | None:
 
 def read_bank_account(codes: list[Code]) -> FieldValue | None:
     """An account number counts only among bank details. Elsewhere it is the customer's account with the vendor."""
-    candidates = [
-        Candidate(span.text, span, score)
-        for span, labels in codes
-        if (score := _ACCOUNT.score(labels))
-        and sum(map(str.isdigit, span.text)) >= MIN_ACCOUNT_DIGITS
-        and not IBAN_SHAPE.fullmatch(compact(span.text))
-        and _among_bank_details(span)
-    ]
-    return decide(candidates[:1])
+    for span, labels in codes:
+        score = AS_LABELLED if _NEW_ZEALAND_ACCOUNT.fullmatch(span.text) else _as_an_account(span, labels)
+        if score:
+            return decide([Candidate(span.text, span, score)])
+    return None
+
+
+def _as_an_account(span: Span, labels: list[Label]) -> float:
+    if (
+        not any("account" in label.concepts for label in labels)
+        or sum(map(str.isdigit, span.text)) < MIN_ACCOUNT_DIGITS
+    ):
+        return 0.0
+    if IBAN_SHAPE.fullmatch(compact(span.text)) or not _among_bank_details(span):
+        return 0.0
+    lead = [token.concepts for token in span.phrase.tokens_in(0, span.start)]
+    after_its_bank = lead[-1:] == [{"account"}] and any("bank" in each for each in lead)
+    return max(_ACCOUNT.score(labels), AS_LABELLED if after_its_bank and not _is_the_buyers(span) else 0.0)
 
 
 def _iban_at(phrase: Phrase, start: int) -> Candidate | None:
@@ -111,4 +122,6 @@ def _is_the_buyers(span: Span) -> bool:
 
 
 def _among_bank_details(span: Span) -> bool:
+    if _SORT_CODE.search(span.phrase.text):
+        return True
     return any(line.concepts & {"bank", "bank_code", "iban"} for line in span.line.around(BANK_DETAILS_REACH))

@@ -67,7 +67,7 @@ def _parties(head: Document, zones: list[Zone], codes: list[Code], hints: Hints)
     if "self_billed" in head.concepts and parties.vendor and "seller" not in parties.vendor.clues:
         vendor = parties.fields["vendor_name"]  # the letterhead is then the buyer's
         vendor.confidence = min(vendor.confidence, UNCORROBORATED)
-    return parties.fields | read_tax_ids(codes, zones, parties, hints.company)
+    return parties.fields | read_tax_ids(codes, zones, parties, hints.company, head.language)
 
 
 def _signs(solution: Solution | None, document: Document) -> Signs:

@@ -1,37 +1,14 @@
 """The type that the titles and the rest of the page agree on, and how sure that is."""
 
-from typing import NamedTuple
-
 from services.domain.analysis import PAYABLE_TYPES
-from services.reading.classification.titles import KINDS, NEVER_CITED, OFTEN_CITED, TYPE_OF_CONCEPT, Title
+from services.reading.classification.outcome import LIKELY, MIN_MENTION, MIN_TITLE, SURE, UNSURE, Classification, Signs
+from services.reading.classification.titles import NEVER_CITED, OFTEN_CITED, TYPE_OF_CONCEPT, Title
+from services.reading.classification.untitled import is_a_numbered_order, untitled
 from services.reading.page.document import Document
-from services.reading.page.layout import Line, Phrase
+from services.reading.page.layout import Line
 
-_OF_A_BILL = (KINDS - {"receipt"}) | {"due", "terms"}
-
-SURE = 0.97
-LIKELY = 0.86
-UNSURE = 0.6
-MIN_TITLE = 0.5
 SAFE_MARGIN = 0.25
-MIN_MENTION = 0.3
 CREDIT_NOTE_CODE = 381
-
-
-class Classification(NamedTuple):
-    document_type: str
-    confidence: float
-    title: Phrase | None = None
-
-
-class Signs(NamedTuple):
-    """What the rest of the reading found."""
-
-    total: bool
-    negative: bool
-    taxed: bool
-    due: bool
-    lists_invoices: bool
 
 
 def lists_invoices(document: Document) -> bool:
@@ -40,8 +17,10 @@ def lists_invoices(document: Document) -> bool:
 
 
 def classify(document: Document, titles: list[Title], signs: Signs) -> Classification:
+    if is_a_numbered_order(document, titles, signs):
+        return Classification("purchase_order", LIKELY, titles[0].phrase)
     if not titles or titles[0].score < MIN_TITLE:
-        return _untitled(document, titles, signs)
+        return untitled(document, titles, signs)
     if signs.lists_invoices and not signs.taxed and titles[0].concept == "statement" and titles[0].score >= 1:
         return Classification("statement", LIKELY, titles[0].phrase)
     title = titles[0]
@@ -59,12 +38,21 @@ def classify(document: Document, titles: list[Title], signs: Signs) -> Classific
         said_so = any(other.concept in ("corrective", "credit_note") for other in titles)
         return Classification("credit_note", LIKELY if said_so else UNSURE, title.phrase)
     if document_type == "invoice" and "dunning" in document.concepts:
-        return Classification("other" if title.score < 1 else "invoice", UNSURE, title.phrase)
+        return _chasing(titles, signs)
     if document_type in PAYABLE_TYPES:
         doubted = title.concept == "corrective" or _may_be_another_kind(document, document_type, titles, signs)
     else:
         doubted = _may_be_a_bill(document, document_type, titles, signs)
     return Classification(document_type, UNSURE if doubted else confidence, title.phrase)
+
+
+def _chasing(titles: list[Title], signs: Signs) -> Classification:
+    """A letter that chases an invoice cites it prominently. It is surely a reminder if it says so, and has no tax."""
+    title = titles[0]
+    if title.score >= 1:
+        return Classification("invoice", UNSURE, title.phrase)
+    says_so = any(other.concept == "reminder" and other.score >= MIN_TITLE for other in titles)
+    return Classification("other", LIKELY if says_so and not signs.taxed else UNSURE, title.phrase)
 
 
 def _serves_as_either(title: Title) -> bool:
@@ -109,7 +97,8 @@ def _may_be_a_bill(document: Document, document_type: str, titles: list[Title], 
         return title.score < 1
     if "unbilled" in title.phrase.concepts and title.score >= 0.75 and not title.phrase.unknown:
         cites = title.score >= 1 and (document_type == "other" or not signs.total)  # as a remittance advice does
-        return invoiced and not cites
+        on_a_slip = title.phrase.y0 > title.phrase.line.page.height / 2  # the stub that goes back with the payment
+        return on_a_slip or (invoiced and not cites)
     # Bills from utilities and shops are often headed `Statement` or `Order`.
     settled = bool(document.concepts & {"card", "tendered", "paid"}) and signs.taxed
     charged = signs.taxed and document_type in ("statement", "other", "contract")
@@ -120,33 +109,3 @@ def _gives_the_credit_code(line: Line) -> bool:
     """Viewers of e-invoices print the type as its code in UNTDID 1001."""
     about_the_type = line.concepts & {"invoice", "document"} and "number" not in line.concepts
     return bool(about_the_type) and line.text.endswith(f": {CREDIT_NOTE_CODE}")
-
-
-def _untitled(document: Document, titles: list[Title], signs: Signs) -> Classification:
-    found = document.concepts
-    if "clause" in found and not signs.due:
-        return Classification("contract", UNSURE if signs.total else LIKELY)
-    if "ledger" in found and not signs.taxed:
-        return Classification("statement", UNSURE if signs.due else LIKELY)
-    if not signs.total:
-        priced = any(map(document.money_on, document.amounts))
-        readable = document.language is not None and len(document.lines) > 2
-        return Classification("other", LIKELY if readable and not priced and "invoice" not in found else UNSURE)
-    if "receipt" in found and found & {"card", "paid"} and found.isdisjoint(_OF_A_BILL) and not signs.negative:
-        return Classification("receipt", LIKELY)
-    mentions = [title for title in titles if title.score >= MIN_MENTION]
-    named = [title for title in mentions if not title.phrase.text.endswith(".")] or mentions
-    if named and all(each.concept != "invoice" for each in named):
-        best = named[0]
-        if best.concept in ("quote", "other_document") or not signs.due:
-            sure = best.concept == "quote" and not signs.due and _is_its_own_number(best.phrase, document)
-            return Classification(TYPE_OF_CONCEPT[best.concept], LIKELY if sure else UNSURE, best.phrase)
-    if found & {"tendered", "change"} and "invoice" not in found:
-        return Classification("receipt", UNSURE)
-    return Classification("credit_note" if signs.negative else "invoice", UNSURE)
-
-
-def _is_its_own_number(label: Phrase, document: Document) -> bool:
-    """A quote's number on a line of its own, or on a page that expires and never falls due."""
-    expires = "period" in document.concepts and document.concepts.isdisjoint({"due", "iban", "paid"})
-    return not label.unknown and (len(label.line.phrases) == 1 or (expires and "number" in label.concepts))

@@ -96,9 +96,10 @@ def _mark_the_left_of_two(entities: list[Entity]) -> None:
 
 
 def _block_of(entity: Entity) -> Name | None:
-    """The mention that heads its address or, in a letterhead, its tax number."""
-    registered = entity.clues.keys() >= {"legal", "letterhead", "tax_id"}
-    return entity.clues.get("address") or (entity.clues["tax_id"] if registered else None)
+    """The mention that heads its address or, for a firm in the letterhead, its tax number or the page."""
+    clues = entity.clues
+    in_the_letterhead = clues.get("tax_id") or clues.get("large") if clues.keys() >= {"legal", "letterhead"} else None
+    return clues.get("address") or in_the_letterhead
 
 
 def _heads_a_letter(sender: Entity, addressee: Entity, first: Phrase, second: Phrase, entities: list[Entity]) -> bool:

@@ -68,8 +68,9 @@ def _stands_under_another_name(vendor: Entity, others: list[Entity], zones: list
 
 
 def _is_a_brand(phrase: Phrase, under: Name) -> bool:
-    mentions_it = under.key in squeeze(phrase.text)
-    return phrase.size >= LARGE_TYPE * under.phrase.size and phrase.concepts.isdisjoint(KINDS) and not mentions_it
+    key = squeeze(phrase.text)
+    large = phrase.size >= LARGE_TYPE * under.phrase.size
+    return large and bool(key) and under.key not in key and phrase.concepts.isdisjoint(KINDS)
 
 
 def _stands_left_of(name: Name, other: Name) -> bool:

@@ -21,6 +21,7 @@ ALIKE = 85
 
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u06ff\ufb50-\ufdff\ufe70-\ufefc]")
 """Such words may come in the wrong order."""
+_MEASURE = re.compile(r"\d[.,]\d")
 _OF_A_FIRM = ABOUT_THE_WORDS | concepts("address bare_firm bare_from contact tax_id")
 _SHOWS_A_NAME = concepts("legal domain holder firm")
 _NAMES_THE_SENDER = HEADED | concepts("holder domain sender_line firm signs imprint")
@@ -42,7 +43,7 @@ def stands_in_for_the_buyer(buyer: Entity) -> bool:
     name = buyer.names[0]
     if "legal" in buyer.clues:
         return False
-    if _is_a_place(name) or is_a_department(name.text):
+    if _is_a_place(name) or is_a_department(name.text) or _MEASURE.search(name.text):
         return True
     low = name.phrase.y0 > ADDRESS_AREA * name.line.page.height
     worded = is_a_slogan(name.text) and (low or name.text.islower() or len(name.text.split()) >= MAX_BRAND_WORDS)

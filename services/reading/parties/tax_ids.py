@@ -31,11 +31,15 @@ _TAX_ID = Meaning(
     allows="number tax seller buyer company_id code name",
     vetoes="phone iban account invoice total amount order",
 )
+_SPANISH = re.compile(r"[A-Z]\d{7}[A-Z\d]|\d{8}[A-Z]")
 _LETTER_PREFIX = re.compile(r"\(?\b([A-Z]{2,3})\)?[ -]$")
 
 
-def read_tax_ids(codes: list[Code], zones: list[Zone], parties: Parties, company: Company) -> dict[str, FieldValue]:
-    numbers = [(span, labels, candidate) for span, labels in codes if (candidate := _candidate(span, labels))]
+def read_tax_ids(
+    codes: list[Code], zones: list[Zone], parties: Parties, company: Company, language: str | None
+) -> dict[str, FieldValue]:
+    rated = ((span, labels, _candidate(span, labels) or _bare_spanish(span, language)) for span, labels in codes)
+    numbers = [(span, labels, candidate) for span, labels, candidate in rated if candidate]
     owners = _owners(zones, parties) if numbers else {}
     found: dict[Party | None, list[Candidate]] = {}
     for span, labels, candidate in numbers:
@@ -89,6 +93,12 @@ def _candidate(span: Span, labels: list[Label]) -> Candidate | None:
     if re.search(r"\.\d\d$", span.text) and not any("tax_id" in label.concepts for label in labels):
         return None
     return Candidate(span.text, span, score * 0.98) if score else None
+
+
+def _bare_spanish(span: Span, language: str | None) -> Candidate | None:
+    """Spanish invoices often set the number under the name with no label. Its check character vouches for it."""
+    alone = language == "es" and span.text == span.phrase.text and _SPANISH.fullmatch(span.text)
+    return Candidate(span.text, span, LOCAL) if alone and tax_id_is_valid("ES" + span.text) else None
 
 
 def _owners(zones: list[Zone], parties: Parties) -> dict[Phrase, Party]:

@@ -15,3 +15,16 @@ def test_the_buyers_account_is_known_where_the_sentence_wraps(account):
 
 def test_an_account_may_wrap_after_its_check_digits():
     assert saved("iban", foot="Please pay to IBAN DE89\n3704 0044 0532 0130 00. Thanks.") == "DE89370400440532013000"
+
+
+@pytest.mark.parametrize(
+    ("line", "account"),
+    [
+        ("Sort 20-45-77 Acc 40318826", "40318826"),
+        ("みどり銀行 渋谷支店 普通 4408215", "4408215"),
+        ("Direct credit to 06-0177-0140367-00", "06-0177-0140367-00"),
+        ("Account no. 40318826", "empty"),
+    ],
+)
+def test_a_domestic_account_counts_where_something_shows_it_to_be_a_banks(line, account):
+    assert saved("bank_account", foot=line) == account

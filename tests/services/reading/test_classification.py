@@ -1,6 +1,7 @@
 import pytest
 
-from tests.services.reading.parts import DETAILS, LETTERHEAD, saved
+from tests.services.reading.parts import DETAILS, LETTERHEAD, invoice, saved
+from tests.typeset import reasons
 
 
 @pytest.mark.parametrize(("title", "kind"), [("Remittance advice", "other"), ("Statement", "statement")])
@@ -12,3 +13,20 @@ def test_a_list_of_invoices_is_filed_without_a_person(title, kind):
 
 def test_an_invoice_with_the_type_code_of_a_credit_note_waits():
     assert saved("document_type", details=DETAILS + "Invoice type: 381\n") is None
+
+
+@pytest.mark.parametrize(("foot", "kind"), [("", "purchase_order"), ("IBAN DE89 3704 0044 0532 0130 00", None)])
+def test_an_order_number_heads_an_order_only_where_nothing_asks_for_money(foot, kind):
+    head = "Harlow Quill Ltd          Purchase order 4410\n14 Foundry Lane\n\n"
+    analysis = invoice(head=head, details="Date: 17 March 2026\n", foot=foot)
+    assert (None if reasons(analysis) else analysis.document_type) == kind
+
+
+def test_a_reminder_that_says_what_it_is_is_filed_without_a_person():
+    head = "^Harlow Quill Ltd\n14 Foundry Lane\n\nOur reminder\n\nOur records show that it remains unpaid.\n"
+    assert saved("document_type", head=head, items="", sums=["Outstanding|£120.00"]) == "other"
+
+
+def test_the_slip_at_the_foot_of_an_untitled_bill_does_not_file_it_away():
+    analysis = invoice(head="^Harlow Quill Ltd\n", details="Date: 17 March 2026\n", foot="~~~\n^PAYMENT ADVICE")
+    assert ("low_confidence", "document_type") in reasons(analysis)

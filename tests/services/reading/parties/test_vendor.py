@@ -68,3 +68,19 @@ def test_a_tax_number_in_a_partys_own_row_is_that_partys(number):
 @pytest.mark.parametrize("name", ["Ames, Bell LLP", "Ames, Bell, Cole PC", "Ames - Bau GmbH", "Ames, P.C."])
 def test_a_name_is_not_cut_at_its_own_punctuation(name):
     assert saved("vendor_name", head=f"^Invoice\n\nFrom\n{name}\n14 Foundry Lane\n\n") == name
+
+
+def test_a_firm_in_large_type_needs_no_address_under_it():
+    head = "^Harlow Quill Ltd             14 Foundry Lane\n\n\n\n\nMarrowgate Ltd\n8 Canal Road\n"
+    assert saved("vendor_name", head=head + "\n^Invoice\n", buyer="") == "Harlow Quill Ltd"
+
+
+def test_an_icon_is_not_another_firms_brand():
+    head = "^Invoice                    ^◆\n\n\n\n\n\n\n\n\nHarlow Quill Ltd\n14 Foundry Lane\n\n"
+    assert saved("vendor_name", head=head, buyer="\nBill to\nMarrowgate Cafe\n\n\n") == "Harlow Quill Ltd"
+
+
+def test_a_spanish_tax_number_needs_no_label():
+    head = "^Papelera Sol S.L.\nB58378431\nCalle Mayor 14\n\n^Factura\n"
+    parts = {"buyer": "", "details": "Número: 41\nFecha: 17/03/2026\n", "items": "", "sums": ["Importe total|120,00 €"]}
+    assert invoice(head=head, **parts).value("vendor_tax_id") == "B58378431"
