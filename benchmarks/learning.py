@@ -35,11 +35,11 @@ async def correct_the_first(engine: Engine, caller: Caller, vendor: Vendor) -> b
     """Whether there was anything to correct."""
     pdf, truth = vendor.invoice(0)
     record = await submit(engine, caller, pdf)
-    corrections = errors_in(record.analysis, truth)
-    if not corrections or not record.document_id:
+    corrections, document_id = errors_in(record.analysis, truth), record.document_id
+    if not corrections or not document_id:
         return False
-    await requests.hold_for_review(engine.backend, caller, record.document_id, "A value is wrong.")
-    while review := (record := (await finish_family(engine, caller, record.document_id))[0]).review:
+    await requests.hold_for_review(engine.backend, caller, document_id, "A value is wrong.")
+    while review := (record := (await finish_family(engine, caller, document_id))[0]).review:
         answer = {review.interrupt_id: {"decision": "approve", "corrections": corrections}}
         await decisions.decide(engine.backend, caller, str(record.thread_id), answer)
     return True
