@@ -42,7 +42,7 @@ class Page(BaseModel):
     hidden: list[Word] = []
     """Text in the file that a person does not see. It never supplies a value."""
     images: list[Box] = []
-    """Pictures on a `text` page, which may hold a name or an account that no word does."""
+    """Pictures, which may hold a name or an account that no word does. Only those on a `text` page go to OCR."""
     needs_ocr: Literal["no_text", "garbled"] | None = None
     corners: list[tuple[float, float]] | None = None
     """If OCR straightened the page: its corners, clockwise from top left, as fractions of the stored picture."""

@@ -6,9 +6,9 @@ from services.domain.analysis import REQUIRED_FIELDS, Analysis, Reason
 from services.domain.hints import Hints
 from services.domain.pages import Content
 from services.reading.boundaries import Part, split
-from services.reading.contradictions import hidden_text, xml_mismatches
 from services.reading.general import read_layout
-from services.reading.hybrid import complete
+from services.reading.hidden_text import hidden_text
+from services.reading.hybrid import complete, xml_mismatches
 from services.reading.korean import read_korean
 from services.reading.page.document import Document
 from services.reading.parties.roles import TRUSTED
@@ -36,7 +36,7 @@ def read(content: Content, hints: Hints) -> Analysis:
         analysis.findings += xml_mismatches(analysis, seen, whole)
         complete(analysis, seen)
         analysis.language, analysis.conventions = analysis.language or seen.language, seen.conventions
-    elif len(parts) > 1:
+    if any(part.sure or not content.einvoice for part in parts[1:]):
         analysis.findings.append(_several_documents(parts))
     analysis.findings += _unread_logo(analysis, content)
     analysis.findings += [*content.findings, *hidden_text(content.pages, whole)]

@@ -6,6 +6,7 @@ import re
 from bisect import insort
 from collections import Counter
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 from statistics import median
 from typing import TypeVar
@@ -17,6 +18,7 @@ from services.reading.page.tokens import UNKNOWN
 from services.reading.page.wrapped import wrapped_dates
 from services.values.amounts import DecimalMark, Printed, decimal_mark_of, find_amounts
 from services.values.dates import find_dates
+from services.values.identifiers import compact
 from services.values.vocabulary import Concepts
 
 Value = TypeVar("Value", Amount, Date)
@@ -95,6 +97,15 @@ class Document:
         }
         votes = Counter(language for language, _ in terms)
         return max(sorted(votes), key=votes.__getitem__, default=None)
+
+    @cached_property
+    def magnitudes(self) -> set[Decimal]:
+        """Every amount printed, without its sign."""
+        return {abs(amount.value) for amounts in self.amounts.values() for amount in amounts}
+
+    def prints(self, code: str) -> bool:
+        """Whether a number or an account stands anywhere, however it is spaced or wrapped."""
+        return compact(code) in compact("".join(phrase.text for phrase in self.phrases))
 
     def money_on(self, line: Line) -> list[Amount]:
         return [amount for amount in self.amounts.get(line, ()) if amount.money]

@@ -130,19 +130,43 @@ def test_hidden_text_that_repeats_the_page_or_lies_under_a_scan_is_no_fault():
     assert reasons(read(repeated, Hints())) == reasons(read(scanned, Hints())) == []
 
 
-@pytest.mark.parametrize(("field", "value"), [("total", "1119.00"), ("iban", OTHER_IBAN)])
-def test_embedded_xml_is_the_result_unless_the_page_says_otherwise(field, value):
-    document = content(INVOICE)
-    document.einvoice = analyse(changed("2041", "X-7"))
-    assert (read(document, Hints()).value("invoice_number"), reasons(read(document, Hints()))) == ("X-7", [])
-    document.einvoice.fields[field].value = value
-    assert reasons(read(document, Hints()))[0] == ("xml_mismatch", field)
+def with_xml(text, **stated):
+    document = content(text)
+    document.einvoice = analyse(INVOICE)
+    for name, value in stated.items():
+        document.einvoice.fields[name].value = value
+    return read(document, Hints())
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("total", "1119.00"),
+        ("iban", OTHER_IBAN),
+        ("invoice_number", "2017"),
+        ("issue_date", "2026-02-17"),
+        ("currency", "USD"),
+    ],
+)
+def test_embedded_xml_that_the_page_contradicts_goes_to_a_person(field, value):
+    analysis = with_xml(INVOICE, **{field: value})
+    assert (analysis.value(field), reasons(analysis)[0]) == (value, ("xml_mismatch", field))
+
+
+@pytest.mark.parametrize("title", ["Credit note", "Payment reminder"])
+def test_an_invoices_xml_inside_another_kind_of_document_goes_to_a_person(title):
+    assert reasons(with_xml(changed("^Invoice", f"^{title}"))) == [("xml_mismatch", "document_type")]
+
+
+def test_embedded_xml_may_give_a_numbers_series_or_another_date_that_is_printed():
+    analysis = with_xml(INVOICE + "Delivered 16 March 2026", invoice_number="HQ-2041", issue_date="2026-03-16")
+    assert (analysis.value("invoice_number"), reasons(analysis)) == ("HQ-2041", [])
 
 
 def test_two_invoices_in_one_file_are_told_apart():
     text = "===".join([INVOICE, "\nTerms and conditions apply\n", changed("2041", "2077")])
     assert invoice_ranges(content(text)) == [Part(1, 2, True), Part(3, 3, True)]
-    assert reasons(analyse(text)) == [("multiple_documents", None)]
+    assert reasons(analyse(text)) == reasons(with_xml(text)) == [("multiple_documents", None)]
 
 
 def test_one_invoice_printed_three_times_is_read_once():
