@@ -75,7 +75,8 @@ def _changed(policy: Policy, key: str, typed: Sequence[str]) -> Policy:
             return Policy.model_validate(whole)
         except ValidationError as error:
             problems.append(error.errors())
-    raise Invalid("invalid_policy", f"{describe(min(problems, key=len))}. `docagent config show` lists the settings.")
+    nearest = min(problems, key=len)
+    raise Invalid("invalid_policy", f"{describe(nearest)}. `docagent config show` lists the settings.")
 
 
 def _meanings(typed: Sequence[str]) -> list[object]:
