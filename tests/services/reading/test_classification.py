@@ -1,7 +1,14 @@
 import pytest
 
-from tests.services.reading.parts import DETAILS, LETTERHEAD, invoice, saved
-from tests.typeset import reasons
+from tests.services.reading.parts import (
+    DETAILS,
+    INVOICE,
+    LETTERHEAD,
+    changed,
+    invoice,
+    saved,
+)
+from tests.typeset import analyse, reasons
 
 
 @pytest.mark.parametrize(("title", "kind"), [("Remittance advice", "other"), ("Statement", "statement")])
@@ -30,3 +37,18 @@ def test_a_reminder_that_says_what_it_is_is_filed_without_a_person():
 def test_the_slip_at_the_foot_of_an_untitled_bill_does_not_file_it_away():
     analysis = invoice(head="^Harlow Quill Ltd\n", details="Date: 17 March 2026\n", foot="~~~\n^PAYMENT ADVICE")
     assert ("low_confidence", "document_type") in reasons(analysis)
+
+
+@pytest.mark.parametrize("title", ["Quotation", "Pro forma invoice", "Payment reminder", "Delivery note"])
+def test_a_look_alike_is_not_payable_whatever_its_labels_say(title):
+    assert not analyse(changed("^Invoice", f"^{title}")).payable
+
+
+def test_a_letter_that_chases_an_invoice_is_not_saved_as_one():
+    assert ("low_confidence", "document_type") in reasons(
+        analyse(INVOICE + "Our records show that it is still unpaid.")
+    )
+
+
+def test_a_form_that_serves_as_invoice_or_credit_note_needs_a_person():
+    assert reasons(analyse(changed("^Invoice", "^Invoice / Credit note"))) == [("low_confidence", "document_type")]

@@ -1,6 +1,12 @@
 import pytest
 
-from tests.services.reading.parts import BUYER, LETTERHEAD, saved
+from tests.services.reading.parts import (
+    BUYER,
+    LETTERHEAD,
+    changed,
+    saved,
+)
+from tests.typeset import analyse, reasons
 
 
 @pytest.mark.parametrize(
@@ -13,3 +19,12 @@ def test_a_town_or_a_phone_number_tells_which_dollar(clue, currency):
 
 def test_the_buyers_country_alone_does_not_tell_which_dollar():
     assert saved("currency", buyer=BUYER.rstrip() + "\nToronto\n\n", sums=["Total|$100.00"]) is None
+
+
+@pytest.mark.parametrize(("note", "currency"), [("All amounts are in SGD.", "SGD"), ("ABN 51 824 753 556", "AUD")])
+def test_a_bare_dollar_takes_its_country_from_the_page(note, currency):
+    assert analyse(changed("EUR 119", "   $119") + note).value("currency") == currency
+
+
+def test_a_sign_that_contradicts_the_stated_currency_goes_to_review():
+    assert reasons(analyse(changed("EUR 119", "   $119") + "Currency: EUR")) == [("low_confidence", "currency")]

@@ -2,8 +2,16 @@ from datetime import date
 
 import pytest
 
-from tests.services.reading.parts import LETTERHEAD, invoice, saved
-from tests.typeset import reasons
+from services.domain.analysis import Conventions
+from services.domain.hints import Hints
+from tests.services.reading.parts import (
+    LETTERHEAD,
+    TONER,
+    changed,
+    invoice,
+    saved,
+)
+from tests.typeset import PARTIES, analyse, reasons
 
 
 def test_a_short_date_may_have_its_year_first_if_it_would_otherwise_be_old():
@@ -137,3 +145,46 @@ def test_a_document_that_is_no_bill_has_its_own_date_too(title):
 @pytest.mark.parametrize("line", ["Faktura nr FV 12/2026 z dnia 17.03.2026", "Invoice 2026-03-001 - 17/03/2026"])
 def test_a_date_may_follow_a_number_of_any_shape(line):
     assert saved("issue_date", details=f"{line}\n") == "2026-03-17"
+
+
+def test_a_date_that_nothing_settles_goes_to_review_until_the_vendors_habit_is_known():
+    text = changed("17 March 2026", "03/04/2026")
+    assert reasons(analyse(text)) == [("ambiguous_date", "issue_date")]
+    assert analyse(text, Hints(conventions=Conventions(date_order="mdy"))).value("issue_date") == "2026-03-04"
+
+
+@pytest.mark.parametrize(
+    ("clue", "issued"),
+    [
+        ("Delivered: 28/03/2026", "2026-04-03"),
+        ("Delivered: 02/27/2026", "2026-03-04"),
+        ("Due date: 03/05/2026    Terms: 30 days", "2026-04-03"),
+        ("Returns to 2 Mill Road, Dayton, OH 45401", "2026-03-04"),
+    ],
+)
+def test_a_clue_on_the_page_settles_day_and_month(clue, issued):
+    analysis = analyse(changed("17 March 2026", "03/04/2026", "IBAN DE89 3704 0044 0532 0130 00", clue))
+    assert (analysis.value("issue_date"), reasons(analysis)) == (issued, [])
+
+
+def test_a_short_date_that_would_be_decades_old_may_have_its_year_first():
+    assert reasons(analyse(changed("17 March 2026", "26/03/02"))) == [("ambiguous_date", "issue_date")]
+    assert reasons(analyse(changed("17 March 2026", "17/03/26"))) == []
+
+
+def test_the_date_of_a_deducted_invoice_is_not_the_issue_date():
+    text = PARTIES.replace("Invoice date: ", "Date:         ") + TONER
+    analysis = analyse(text + "Total   EUR 90.00\n\nLess invoice dated 2 February 2026      -40.00")
+    assert analysis.value("issue_date") == "2026-03-17"
+
+
+def test_a_vendors_habit_of_writing_the_year_first_holds_on_an_english_page():
+    text = PARTIES.replace("17 March 2026", "26/03/17") + TONER + "Total   EUR 90.00"
+    analysis = analyse(text, Hints(conventions=Conventions(date_order="ymd")))
+    assert (analysis.value("issue_date"), reasons(analysis)) == ("2026-03-17", [])
+
+
+@pytest.mark.parametrize("code", ["SO20260041", "CR2026004100"])
+def test_a_code_that_opens_like_an_iban_names_no_country(code):
+    details = f"Invoice number: 2041\nDate: 03/04/2026\nOur reference: {code}\n"
+    assert saved("issue_date", head=LETTERHEAD + "Dayton, OH 45401\n", details=details) == "2026-03-04"

@@ -1,7 +1,16 @@
 import pytest
 
-from tests.services.reading.parts import DETAILS, LETTERHEAD, SUMS, invoice, saved
-from tests.typeset import reasons
+from tests.services.reading.parts import (
+    BODY,
+    DETAILS,
+    LETTERHEAD,
+    SUMS,
+    TONER,
+    changed,
+    invoice,
+    saved,
+)
+from tests.typeset import PARTIES, analyse, reasons
 
 
 @pytest.mark.parametrize("number", ["INV–2041", "INV - 2041", "A&B-2041", "2026\\41", "2041(2)"])
@@ -74,3 +83,36 @@ def test_a_receipt_may_carry_its_number_in_its_title():
 def test_an_instalments_number_does_not_overrule_the_one_in_the_title():
     head = LETTERHEAD.replace("Invoice", "Schlussrechnung 2041")
     assert saved("invoice_number", head=head, details="Abschlagsrechnung Nr. 2039\nDatum: 17.03.2026\n") is None
+
+
+@pytest.mark.parametrize(("seen", "value", "waits"), [("Sl-2041", "SI-2041", False), ("2O41", "2O41", True)])
+def test_look_alike_characters_in_a_scanned_number_are_mended_or_doubted(seen, value, waits):
+    analysis = analyse(changed("2041", seen), ocr=True)
+    assert (analysis.value("invoice_number"), bool(reasons(analysis))) == (value, waits)
+
+
+def test_a_number_on_a_later_page_does_not_overrule_the_one_on_the_first():
+    analysis = analyse(changed("Invoice number:", "No.:" + " " * 11) + "===\nEnclosed\n\nInvoice number: 7788")
+    assert analysis.value("invoice_number") == "2041"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "field", "value"),
+    [
+        ("2041", "2041 / FE", "invoice_number", "2041 / FE"),
+        ("2041", "2041 B", "invoice_number", "2041 B"),
+        ("Quill Ltd           ", "Quill Ltd Invoice   ", "vendor_name", "Harlow Quill Ltd"),
+        ("^Harlow Quill Ltd", "^Harlow Quill\n^Paper Mills Ltd ", "vendor_name", "Harlow Quill Paper Mills Ltd"),
+    ],
+)
+def test_a_value_is_neither_cut_short_nor_run_on(old, new, field, value):
+    assert analyse(changed(old, new)).value(field) == value
+
+
+def test_a_postcode_in_idaho_is_no_invoice_number():
+    text = PARTIES.replace("Invoice number:   2041", "").replace("14 Foundry Lane", "Nampa, ID 83651")
+    assert ("low_confidence", "invoice_number") in reasons(analyse(text + TONER + "Total   EUR 90.00"))
+
+
+def test_a_number_that_may_be_a_recent_year_is_doubted():
+    assert ("low_confidence", "invoice_number") in reasons(analyse("Harlow Quill Ltd" + BODY.replace("2041", "2025")))

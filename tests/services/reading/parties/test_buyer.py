@@ -1,6 +1,12 @@
 import pytest
 
-from tests.services.reading.parts import invoice, saved
+from tests.services.reading.parts import (
+    BODY,
+    changed,
+    invoice,
+    saved,
+)
+from tests.typeset import analyse
 
 
 def test_the_business_under_a_persons_name_is_the_buyer():
@@ -60,3 +66,18 @@ def test_the_only_other_party_is_the_buyer_if_it_has_a_name(block, name):
 def test_the_buyer_may_stand_far_from_its_label_in_a_list_of_details():
     details = f"{'Invoice number':<40}2041\n{'Date':<40}17 March 2026\n{'Bill to':<40}Marrowgate Cafe\n\n\n\n"
     assert saved("buyer_name", buyer="", details=details) == "Marrowgate Cafe"
+
+
+def test_the_buyers_tax_number_is_not_given_to_the_vendor():
+    analysis = analyse(changed("8 Canal Wharf", "8 Canal Wharf\nVAT no. DE274188039"))
+    assert (analysis.value("vendor_tax_id"), analysis.value("buyer_tax_id")) == (None, "DE274188039")
+
+
+def test_a_name_that_wraps_is_read_whole():
+    analysis = analyse(changed("Marrowgate Studios Ltd", "Marrowgate Film &\nSound Ltd"))
+    assert analysis.value("buyer_name") == "Marrowgate Film & Sound Ltd"
+
+
+def test_for_beside_from_heads_the_buyer():
+    analysis = analyse("From                    For\nIlse Varga              Tomas Reyl" + BODY)
+    assert (analysis.value("vendor_name"), analysis.value("buyer_name")) == ("Ilse Varga", "Tomas Reyl")

@@ -1,6 +1,19 @@
 import pytest
 
-from tests.services.reading.parts import BUYER, ITEMS, LETTERHEAD, ONLY_A_LOGO, invoice, saved
+from services.domain.hints import Hints
+from services.domain.policy import Company
+from tests.services.reading.parts import (
+    BODY,
+    BUYER,
+    ITEMS,
+    LETTERHEAD,
+    ONLY_A_LOGO,
+    changed,
+    invoice,
+    saved,
+    saved_vendor,
+)
+from tests.typeset import analyse, reasons
 
 
 @pytest.mark.parametrize(
@@ -105,3 +118,30 @@ def test_a_supplier_or_licensor_behind_the_vendor_is_not_saved_in_its_place(part
 )
 def test_whoever_is_left_when_the_vendors_name_is_lost_is_not_saved_in_its_place(parts):
     assert saved("vendor_name", **parts) is None
+
+
+def test_the_addressee_is_not_taken_for_a_vendor_whose_name_is_only_in_the_logo():
+    text = changed("^Harlow Quill Ltd", " " * 17, "14 Foundry Lane", "", "Bill to", " " * 7)
+    assert ("low_confidence", "vendor_name") in reasons(analyse(text))
+    hints = Hints(company=Company(names=["Marrowgate Studios"]))
+    assert analyse(text, hints).value("buyer_name") == "Marrowgate Studios Ltd"
+
+
+@pytest.mark.parametrize("sign", ["Phone 0113 496 0000", "VAT number GB980780684"])
+def test_the_first_address_is_not_trusted_when_the_second_looks_like_a_senders(sign):
+    head = f"Ilse Varga\n14 Foundry Lane\nLeeds LS1 4AB\n\n\nMarrowgate Studios\n8 Canal Road\nYork YO1 7HH\n{sign}"
+    assert saved_vendor(head) != "Ilse Varga"
+
+
+@pytest.mark.parametrize("line", ["2611 AB Delft", "Elko, NV 89801", "Batch AB.204"])
+def test_letters_in_a_postcode_or_a_code_are_no_legal_form(line):
+    assert saved_vendor(f"{line}\n\n\nBill to\nMarrowgate Studios Ltd\n8 Canal Wharf") is None
+
+
+def test_a_headline_is_not_saved_as_the_vendor():
+    assert saved_vendor("^Printed View Of Your Electronic Records\n\n\nBill to\nMarrowgate Ltd\n8 Canal Wharf") is None
+
+
+def test_a_bare_address_beside_the_buyer_is_suggested_but_not_saved():
+    head = "Invoice\n" + "\n" * 9 + "Ilse Varga              Bill to\n14 Foundry Lane         Marrowgate Studios Ltd"
+    assert (analyse(head + BODY).value("vendor_name"), saved_vendor(head)) == ("Ilse Varga", None)

@@ -1,6 +1,14 @@
 import pytest
 
-from tests.services.reading.parts import LETTERHEAD, ONLY_A_LOGO, invoice, saved
+from tests.services.reading.parts import (
+    INVOICE,
+    LETTERHEAD,
+    ONLY_A_LOGO,
+    invoice,
+    saved,
+    saved_vendor,
+)
+from tests.typeset import analyse
 
 
 @pytest.mark.parametrize(
@@ -84,3 +92,19 @@ def test_a_spanish_tax_number_needs_no_label():
     head = "^Papelera Sol S.L.\nB58378431\nCalle Mayor 14\n\n^Factura\n"
     parts = {"buyer": "", "details": "Número: 41\nFecha: 17/03/2026\n", "items": "", "sums": ["Importe total|120,00 €"]}
     assert invoice(head=head, **parts).value("vendor_tax_id") == "B58378431"
+
+
+def test_whoever_is_named_as_the_seller_outranks_a_marketplaces_letterhead():
+    text = INVOICE + "\nSold by\nTarnwick Trading Ltd\n2 Foundry Park\n~~~\nHarlow Quill Ltd, www.harlowquill.com"
+    assert analyse(text).value("vendor_name") == "Tarnwick Trading Ltd"
+
+
+@pytest.mark.parametrize("name", ["Ilse Varga", "Total Roofing", "Le Bon Grain", "Skylark Mobile"])
+def test_the_address_that_heads_a_letter_is_the_vendors(name):
+    head = f"{name}\n14 Foundry Lane\nLeeds LS1 4AB\n\n\nMarrowgate Studios\n8 Canal Road\nYork YO1 7HH"
+    assert saved_vendor(head) == name
+
+
+@pytest.mark.parametrize(("label", "vendor"), [("Supplier", "Ilse Varga"), ("Seller", None)])
+def test_a_supplier_needs_no_address_but_a_seller_may_be_a_clerk(label, vendor):
+    assert saved_vendor("\n" * 12 + f"Invoice\n\n\n\n\n\n\n\n{label}: Ilse Varga\n\n\nCustomer: Marrowgate") == vendor
