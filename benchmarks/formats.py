@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import pymupdf
 
-from benchmarks.reading import milliseconds
+from benchmarks.cpu import milliseconds
 from services import formats
 from tests.documents import invoice_pdf
 from tests.documents.einvoices import ubl_xml

@@ -6,12 +6,11 @@ With a folder, also the median over the one-page PDFs in it.
 """
 
 import sys
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
 
+from benchmarks.cpu import milliseconds
 from services import checks, formats, reading
 from services.domain.hints import Hints
 from services.domain.pages import Content
@@ -23,15 +22,6 @@ PDF = "application/pdf"
 LINES_A_PAGE = 20
 SIZES = ((5, 9), (50, 3), (500, 1))
 """Pages in the long invoice, and how often it is timed."""
-
-
-def milliseconds(work: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return 1000 * median(times)
 
 
 def understand(content: Content) -> None:

@@ -11,7 +11,7 @@ from services.reading.page.layout import Phrase
 from services.reading.page.meaning import Meaning
 from services.reading.page.spans import DISPUTED, Span
 from services.reading.page.tokens import UNKNOWN
-from services.values.identifiers import IBAN_LENGTHS, IBAN_SHAPE, compact, iban_is_valid
+from services.values.identifiers import IBAN_SHAPE, compact, iban_is_valid, iban_length
 
 VALID = 0.99
 AS_LABELLED = 0.9
@@ -72,7 +72,7 @@ def _as_an_account(span: Span, labels: list[Label]) -> float:
 
 
 def _iban_at(phrase: Phrase, start: int) -> Candidate | None:
-    length = IBAN_LENGTHS.get(phrase.text[start : start + 2])
+    length = iban_length(phrase.text[start : start + 2])
     groups = _GROUPS.match(phrase.text, start)
     if not groups:
         return None

@@ -8,7 +8,7 @@ from services.reading.page.document import Document
 from services.reading.page.layout import Phrase
 from services.reading.page.tokens import UNKNOWN
 from services.reading.parties.zones import Zone
-from services.values.identifiers import IBAN_LENGTHS, VAT_NUMBER
+from services.values.identifiers import VAT_NUMBER, iban_length
 
 _US_STATES = """A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]
     |W[AIVY]|(?i:Alabama|Alaska|Arizona|Arkansas|California|Colorado|Connecticut|Delaware|Florida|Georgia|Hawaii|Idaho
@@ -36,7 +36,7 @@ _DIALLING_CODES = {
     "852": "HK", "886": "TW", "971": "AE",
 }  # fmt: skip
 _DIALLED = re.compile(rf"\+({'|'.join(_DIALLING_CODES)})(?:[ ()-]*\d){{8}}")
-_PREFIXED = re.compile(r"\b([A-Z]{2})(?:\d\d ?[A-Z\d]{4} ?\d{4}|[ A-Z]?\d{8})")
+_PREFIXED = re.compile(r"\b([A-Z]{2})(?:(?P<account>\d\d(?: ?[A-Z\d]){11})|[ A-Z]?\d{8})")
 _WEB_ADDRESS = re.compile(r"(?:@|www\.)[\w.-]+\.(au|nz|ca|sg|hk|uk|ie|in|za|my|mx)\b")
 
 
@@ -62,7 +62,7 @@ def _countries_in(phrases: Collection[Phrase]) -> set[str]:
     found |= {match.lastgroup for match in _POSTCODE.finditer(text) if match.lastgroup}
     found |= {_DIALLING_CODES[code] for code in _DIALLED.findall(text)}
     for match in _PREFIXED.finditer(text):
-        if match[1] in IBAN_LENGTHS and (match[0][2:4].isdigit() or VAT_NUMBER.match(text, match.start())):
+        if (match["account"] or VAT_NUMBER.match(text, match.start())) and iban_length(match[1]):
             found.add(match[1])
     for phrase in phrases:
         if "," in phrase.text and (region := _TOWN_AND_REGION.fullmatch(phrase.text)) and region.lastgroup:

@@ -1,14 +1,9 @@
-"""Bank accounts and tax numbers: their shapes and check digits."""
+"""Bank accounts and tax numbers: their shapes and check digits. `stdnum` is loaded on first use, being slow to load."""
 
 import re
+from functools import cache
 from importlib import import_module
 
-_IBAN_COUNTRIES = {
-    15: "NO", 16: "BE", 18: "DK FI FO GL NL", 19: "MK SI", 20: "AT BA EE KZ LT LU XK", 21: "CH HR LI LV",
-    22: "BG BH CR DE GB GE IE ME RS VA", 23: "AE GI IL IQ", 24: "AD CZ ES MD PK RO SA SE SK TN VG", 25: "PT",
-    26: "IS TR", 27: "FR GR IT MC MR SM", 28: "AL AZ BY CY DO GT HU LB PL", 29: "BR EG QA UA", 30: "JO KW MU", 31: "MT",
-}  # fmt: skip
-IBAN_LENGTHS = {country: length for length, countries in _IBAN_COUNTRIES.items() for country in countries.split()}
 IBAN_SHAPE = re.compile(r"[A-Z]{2}\d\d[A-Z0-9]{10,30}")
 
 VAT_NUMBER = re.compile(
@@ -35,11 +30,20 @@ def compact(number: str) -> str:
     return _SEPARATORS.sub("", number).upper()
 
 
+@cache
+def iban_length(country: str) -> int | None:
+    """None for a country that the IBAN registry lacks."""
+    from stdnum import numdb
+
+    layout = numdb.get("iban").info(country)[0][1].get("bban")  # such as `8!n10!n`
+    return len("DE89") + sum(map(int, re.findall(r"\d+", layout))) if layout else None
+
+
 def iban_is_valid(number: str) -> bool:
     iban = compact(number)
-    if not IBAN_SHAPE.fullmatch(iban) or len(iban) != IBAN_LENGTHS.get(iban[:2], len(iban)):
+    if not IBAN_SHAPE.fullmatch(iban) or iban_length(iban[:2]) not in (len(iban), None):
         return False
-    return int("".join(str(int(character, 36)) for character in iban[4:] + iban[:4])) % 97 == 1
+    return _passes("iso7064.mod_97_10", iban[4:] + iban[:4])
 
 
 def tax_id_is_valid(number: str) -> bool | None:
