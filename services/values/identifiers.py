@@ -15,12 +15,13 @@ VAT_NUMBER = re.compile(
 """A European VAT number, compacted."""
 
 _NATIONAL_SHAPES = (
-    (re.compile(r"\d{3}-\d\d-\d{5}"), "kr.brn"),
     (re.compile(r"\d\d\.\d{3}\.\d{3}/\d{4}-\d\d"), "br.cnpj"),
     (re.compile(r"\d\d[A-Z]{5}\d{4}[A-Z][A-Z0-9]Z[A-Z0-9]"), "in_.gstin"),
     (re.compile(r"T\d{13}"), "jp.cn"),
     (re.compile(r"\d\d \d{3} \d{3} \d{3}"), "au.abn"),
 )
+_KOREAN_SHAPE = re.compile(r"\d{3}-\d\d-\d{5}")
+_KOREAN_WEIGHTS = (1, 3, 7, 1, 3, 7, 1, 3, 5, 1)
 _OUTSIDE_THE_EU = {"CH": "ch.uid", "GB": "gb.vat", "NO": "no.mva"}
 _SWISS_LENGTH = len("CHE123456789")
 _SEPARATORS = re.compile(r"[\W_]+")
@@ -51,6 +52,8 @@ def tax_id_is_valid(number: str) -> bool | None:
     bare = compact(number)
     if VAT_NUMBER.fullmatch(bare):
         return _passes(_OUTSIDE_THE_EU.get(bare[:2], "eu.vat"), bare[:_SWISS_LENGTH] if bare[:2] == "CH" else bare)
+    if _KOREAN_SHAPE.fullmatch(number):
+        return _passes("kr.brn", bare) and _has_its_korean_check_digit(bare)
     scheme = next((scheme for shape, scheme in _NATIONAL_SHAPES if shape.fullmatch(number)), None)
     return _passes(scheme, bare.removeprefix("T")) if scheme else None
 
@@ -59,6 +62,12 @@ def same_tax_id(one: str, other: str) -> bool:
     """Equal, with or without the country prefix."""
     shorter, longer = sorted((compact(one), compact(other)), key=len)
     return bool(shorter) and (shorter == longer or (longer[:2].isalpha() and longer[2:] == shorter))
+
+
+def _has_its_korean_check_digit(number: str) -> bool:
+    """`stdnum` checks only the form of these. The tens of the ninth product count once more."""
+    products = [int(digit) * weight for digit, weight in zip(number, _KOREAN_WEIGHTS, strict=True)]
+    return (sum(products) + products[8] // 10) % 10 == 0
 
 
 def _passes(scheme: str, number: str) -> bool:

@@ -102,10 +102,9 @@ def _side_in_its_label(number: Piece, form: Form) -> Side | None:
 
 
 def _checked(number: FieldValue | None, mentions: list[Mention]) -> FieldValue | None:
-    """The check digit has the last word on what OCR read."""
-    if number and number.source == "ocr" and not number.alternatives:
-        score = max(each.score for each in mentions if each.value == number.value)
-        number.confidence = score if tax_id_is_valid(number.value) else min(number.confidence, GUESSED)
+    """The check digit vouches for what OCR read faintly. A clear number that fails it is for the checks to name."""
+    if number and number.source == "ocr" and not number.alternatives and tax_id_is_valid(number.value):
+        number.confidence = max(each.score for each in mentions if each.value == number.value)
     return number
 
 

@@ -24,11 +24,20 @@ def test_different_companies_keep_different_keys():
     assert len({name_key(name) for name in ("Acme Ltd", "Acme Tools Ltd", "Ltd", "Incline Inc")}) == 4
 
 
-def test_one_wrong_digit_fails_the_check_digits():
+def test_one_wrong_digit_fails_an_ibans_check_digits():
     assert iban_is_valid("DE89 3704 0044 0532 0130 00")
     assert not iban_is_valid("DE89 3704 0044 0532 0130 01")
-    assert tax_id_is_valid("DE274188039")
-    assert tax_id_is_valid("DE274188030") is False
+
+
+@pytest.mark.parametrize(
+    "number",
+    ["DE274188039", "GB980780684", "CHE394922718MWST", "214-87-40937", "305-81-62744", "51 824 753 556",
+     "29.954.843/0001-09", "27AAMCX4772T1Z1", "T7010075690971"],
+)  # fmt: skip
+def test_a_tax_number_with_one_digit_changed_fails(number):
+    places = [at for at, character in enumerate(number) if character.isdigit()]
+    misread = [f"{number[:at]}{(int(number[at]) + 1) % 9}{number[at + 1 :]}" for at in places]
+    assert (tax_id_is_valid(number), [each for each in misread if tax_id_is_valid(each) is not False]) == (True, [])
 
 
 def test_a_tax_number_of_an_unknown_scheme_is_not_judged():

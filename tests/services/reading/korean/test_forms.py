@@ -277,3 +277,14 @@ def test_only_a_near_miss_is_taken_for_a_label():
 )
 def test_amounts_in_words_are_understood(words, value):
     assert from_words(words) == value
+
+
+@pytest.mark.parametrize(
+    ("score", "value", "waits_for"), [(0.99, "214-87-40337", ["invalid_identifier"]), (0.8, None, [])]
+)
+def test_a_number_that_fails_its_check_digit_is_never_saved(score, value, waits_for):
+    def scanned(word):
+        return word._replace(ocr=True, score=score if "40337" in word.text else 1)
+
+    result = Reading(tax_invoice_pdf(tax_id="214-87-40337"), change=scanned)
+    assert (result.values.get("vendor_tax_id"), [code for code, _ in result.reasons]) == (value, waits_for)
