@@ -23,6 +23,8 @@ BANK_DETAILS_REACH = 3
 _START = re.compile(r"(?:(?<![A-Za-z\d])|(?<=IBAN))[A-Z]{2} ?\d\d(?=[ .-]?[A-Z\d]{3}|$)")
 _GROUPS = re.compile(r"(?:[ .-]?[A-Z\d]++(?![a-z]))+")
 _TRAILING_WORDS = re.compile(r"(?:[ .-][A-Z]{3,}.*)$")
+_MASKED = re.compile(r"[*•]{2}|[Xx]{4}")
+"""An account that is shown only in part is the buyer's."""
 _SORT_CODE = re.compile(r"(?i)\b(?:sort|s/?c):? \d\d-\d\d-\d\d\b")
 _NEW_ZEALAND_ACCOUNT = re.compile(r"\d\d-\d{4}-\d{7}-\d{2,3}")
 _ACCOUNT = Meaning(
@@ -74,7 +76,7 @@ def _as_an_account(span: Span, labels: list[Label]) -> float:
 def _iban_at(phrase: Phrase, start: int) -> Candidate | None:
     length = iban_length(phrase.text[start : start + 2])
     groups = _GROUPS.match(phrase.text, start)
-    if not groups:
+    if not groups or _MASKED.search(phrase.text, start, groups.end() + 3):
         return None
     span = Span(phrase, start, groups.end())
     printed = compact(span.text)

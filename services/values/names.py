@@ -54,6 +54,11 @@ _OCCUPATION = re.compile(
     r"|experts?|comptables?|graphiste|traduct\w+|ing[eé]n\w+|t[eé]cnic[oa]|commercialist[ai]|at|and|und|et|de|en|y|e",
     re.IGNORECASE,
 )
+_JOB_TITLE = re.compile(
+    r"\b(?:consultant|engineer|designer|developer|manager|director|specialist|officer|analyst|architect|photographer"
+    r"|writer|editor|coordinator|assistant|executive|advis[eo]r|strategist|contractor|freelancer|technician|lead)$",
+    re.IGNORECASE,
+)
 _DEPARTMENT = (
     r"branch|department|dept|division|accounts payable|geschäftsstelle|(?:zweig)?niederlassung|filiale|\w*abteilung|abt"
     r"|\w*buchhaltung|kundenzentrum|succursale|sucursal|departamento|afdeling|afd"
@@ -73,7 +78,16 @@ def may_hold_a_form(text: str) -> bool:
 def only_describes(text: str) -> bool:
     """`Attorneys at Law` or `Design Studio` says what a firm does, not which firm it is."""
     words = _WORD.findall(LEGAL_FORM.sub("", " " + text))
-    return all(_OCCUPATION.fullmatch(word) or TRADE.fullmatch(word) for word in words)
+    return all(map(_describes, words)) or is_a_job_title(text)
+
+
+def is_a_job_title(text: str) -> bool:
+    """`Editorial Consultant`. In `Ilse Varga Architect`, a name comes first."""
+    return bool(_JOB_TITLE.search(text)) and sum(not _describes(word) for word in text.split()[:-1]) < 2
+
+
+def _describes(word: str) -> bool:
+    return bool(_OCCUPATION.fullmatch(word) or TRADE.fullmatch(word))
 
 
 def is_a_department(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Items printed one block each, as labels and values, the way viewers of e-invoices do."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 
 from services.reading.items.columns import kind_of
 from services.reading.items.readings import Reading
@@ -11,11 +12,16 @@ from services.reading.page.layout import Line
 from services.reading.page.spans import Amount
 
 MAX_BLOCK_LINES = 16
+_POSITION = re.compile(r"\S+ \d{1,4}(?:: |$)")
 
 
 def read_blocks(document: Document) -> Reading | None:
     """A block runs from one item's name to the next. Only the totals can tell whether this reading is right."""
-    named = [(index, name) for index, line in enumerate(document.lines) if (name := _name_on(line))]
+    return _blocks(document, _name_on) or _blocks(document, _name_of_a_position)
+
+
+def _blocks(document: Document, name_on: Callable[[Line], str]) -> Reading | None:
+    named = [(index, name) for index, line in enumerate(document.lines) if (name := name_on(line))]
     ends = [*(index for index, _ in named[1:]), len(document.lines)]
     rows = []
     for (start, name), end in zip(named, ends, strict=False):
@@ -36,6 +42,15 @@ def _name_on(line: Line) -> str:
             beside = phrase.right()
             is_named_beside = beside and (beside.unknown or ":" in phrase.text)
             return phrase.text[colon:].strip() or (beside.text if beside and is_named_beside else "")
+    return ""
+
+
+def _name_of_a_position(line: Line) -> str:
+    """`Line 1: Toner`, or `Position 1` over the name."""
+    phrase = line.phrases[0]
+    if phrase.tokens[:1] and phrase.tokens[0].concepts == {"code"} and (position := _POSITION.match(phrase.text)):
+        below = phrase.below()
+        return phrase.text[position.end() :] or (below.text if below and ":" not in below.text else "")
     return ""
 
 

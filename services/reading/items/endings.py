@@ -33,6 +33,8 @@ def wording_of(line: Line, header: Header, document: Document) -> Wording:
     before = line.phrases[: last.phrase.index + 1]
     wordy = [phrase for phrase in before if phrase.unknown or phrase.concepts - {"filler", "percent"}]
     if not wordy:
+        if (caption := last.phrase.above(1.0)) and _is_the_caption_of_a_sum(caption, header):
+            return Wording({"total"}, aligned=False)
         bare_sum = len(line.phrases) == 1 and not header.of_kind("quantity")
         return Wording({"subtotal"} if bare_sum else set(), aligned=False)
     phrase = next(filter(_names_a_sum, reversed(wordy)), wordy[-1])
@@ -42,7 +44,8 @@ def wording_of(line: Line, header: Header, document: Document) -> Wording:
     if aligned and not summing and len(wordy) > 1 and wordy[0].unknown:
         return Wording(set(), aligned)
     roles = {role for role, weight in roles_of(label).items() if weight > (0.5 if summing else 0.4)}
-    return Wording(roles - _CLOSING_ROLES if aligned and label.unknown and not summing else roles, aligned)
+    has_its_own_words = label.unknown or "qualified" in label.concepts
+    return Wording(roles - _CLOSING_ROLES if aligned and has_its_own_words and not summing else roles, aligned)
 
 
 def is_called_a_sum(line: Line) -> bool:
@@ -79,6 +82,11 @@ def heads_another_table(line: Line, document: Document) -> bool:
     headings = [phrase for phrase in line.phrases if phrase.concepts & _OF_ANOTHER_TABLE and not _is_a_value(phrase)]
     wordy = sum(phrase.unknown > 1 for phrase in headings)
     return len(headings) - wordy >= 2 + bool(wordy)
+
+
+def _is_the_caption_of_a_sum(phrase: Phrase, header: Header) -> bool:
+    named = phrase.concepts & {"due", *SUMMING} and not (phrase.unknown or phrase.coded)
+    return bool(named) and phrase.line not in header.lines
 
 
 def _names_a_sum(phrase: Phrase) -> bool:

@@ -53,7 +53,7 @@ def _last_resort(
     """Rows that miss the totals are kept for the checks to name, unless the misreading is likelier ours."""
     headed = bool(readings) and readings[0].headed
     listed = _listed(solution, head, readings)
-    if listed and not headed and not blocks:
+    if listed and not blocks and (not headed or _is_one_item_of(readings[0], listed)):
         return _taken(listed)
     for reading in filter(None, [*readings, blocks]):
         if lines_total := _lines_total(reading, targets, solution, head):
@@ -61,6 +61,11 @@ def _last_resort(
     if headed and (solution.proof.strength < RESTATED or all(row.proven for row in readings[0].rows)):
         return Items(_items(readings[0], negate=solution.total.amount.value < 0))
     return _taken(listed) if listed else Items([])
+
+
+def _is_one_item_of(table: Reading, listed: Reading) -> bool:
+    """Itemised calls come to one line of a phone bill."""
+    return len(listed.rows) > 1 and table.total in listed.amounts and not any(row.proven for row in table.rows)
 
 
 def _taken(reading: Reading, lines_total: FieldValue | None = None) -> Items:
@@ -82,7 +87,8 @@ def _without_adjustments(reading: Reading, solution: Solution) -> Items:
     subtotalled = any(each.value == abs(reading.total) for each in solution.ledger.having("subtotal"))
     count = len(reading.rows)
     while count > 1 and not (row := reading.rows[count - 1]).quantity and (step := steps.get(row.amount)):
-        if step.value and (subtotalled or not (step.rate or "discount" in step.roles)):
+        repeated = any(each.description == row.description for each in reading.rows[: count - 1])
+        if step.value and (subtotalled or repeated or not (step.rate or "discount" in step.roles)):
             break
         count -= 1
     goods = replace(reading, rows=reading.rows[:count], amounts=reading.amounts[:count])

@@ -74,7 +74,11 @@ def _start(phrase: Phrase, position: int) -> int:
     if not before.concepts:
         return before.start
     earlier = phrase.tokens[position - 2] if position > 1 else None
-    introduced = (earlier.kind == "colon" or bool(earlier.concepts & {"number", "tax_id"})) if earlier else phrase.index
+    introduced = (
+        (earlier.kind == "colon" or bool(earlier.concepts & {"number", "tax_id", "invoice"}))
+        if earlier
+        else phrase.index
+    )
     return before.start if introduced and before.concepts <= _ALSO_PREFIXES else token.start
 
 

@@ -20,6 +20,8 @@ _LOOK_ALIKES = str.maketrans({"º": "°", "№": "N°", "∙": "·", "⋅": "·"
 """Many fonts give their hyphen the code of a soft one."""
 _RULE = re.compile(r"[-_=.*~·…─━\u00ad]{3,}")
 _ENDS_IN_A_SEPARATOR = re.compile(r"\d[.,]$")
+_SIGN_AND_THOUSANDS = re.compile(r"[$€£]\d{1,3},$")
+"""Wide letter-spacing opens a gap after the comma."""
 _NUMBER_TAIL = re.compile(r"\d\d(?:\d(?:[.,]\d+)*)?$")
 
 
@@ -109,8 +111,8 @@ def joined(words: list[Word]) -> tuple[str, list[int]]:
         return words[0].text, [0]
     text, starts = "", []
     for word in words:
-        split_number = word.ocr and _ENDS_IN_A_SEPARATOR.search(text) and _NUMBER_TAIL.match(word.text)
-        if text and not split_number:
+        broken = _ENDS_IN_A_SEPARATOR if word.ocr else _SIGN_AND_THOUSANDS
+        if text and not (text[-1] in ".," and broken.search(text) and _NUMBER_TAIL.match(word.text)):
             text += " "
         starts.append(len(text))
         text += word.text if word.text.isascii() else unicodedata.normalize("NFKC", word.text.translate(_LOOK_ALIKES))

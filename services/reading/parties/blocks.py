@@ -20,12 +20,14 @@ LETTERHEAD_LINES = 4
 LARGE_TYPE = 1.25
 BLOCK_LINES = 8
 BLOCK_GAP = 2.2
+SLOGAN_GAP = 3
 SIGNATURE_GAP = 5
 MIN_ADDRESS = 6
 MAX_FOOTER_PHRASES = 40
 NAME_LINES = 4
 """How far down its block the address may be from a name."""
 _PERSONAL_NAME = re.compile(r"[^\W\d]+(?: [A-Z]\.?)? [^\W\d][\w'-]+")
+_OF_A_FAMILY_FIRM = ("sons", "fils", "figli", "hijos", "filhos", "zonen", "asociados", "associés", "associati")
 _WAYS_TO_REACH = concepts("phone web company_id")
 _OF_THE_INVOICE = concepts("total subtotal description balance buyer third_party")
 _REGISTERED = concepts("tax_id tax company_id")
@@ -46,6 +48,8 @@ class Surroundings:
         phrase = name.phrase
         if not name.legal and name.line.index >= LETTERHEAD_LINES and len(self.document.money_on(name.line)) > 1:
             return []  # an item
+        if self._is_a_building(name):
+            return []
         column = islice(phrase.column_below(BLOCK_GAP), BLOCK_LINES)
         block = list(takewhile(lambda each: each not in self.document.left_out and _continues(phrase, each), column))
         leads = self._leads_its_block(name, block)
@@ -87,11 +91,17 @@ class Surroundings:
             "under_a_heading": has_address and _under_an_unknown_heading(phrase),
         }
 
+    def _is_a_building(self, name: Name) -> bool:
+        """`The Old Dairy, Mill Lane, Stroud`, right under a firm that has no other address."""
+        above = name.phrase.above(1.2) if name.addressed and not name.legal else None
+        over = self.by_phrase.get(above, ()) if above else ()
+        return any(each.legal and not each.addressed and not each.key.startswith(name.key) for each in over)
+
     def _leads_its_block(self, name: Name, block: list[Phrase]) -> bool:
         """Of the names over one address, the company stands for the block; without one, the first does."""
         if name.legal or name.addressed:
             return True
-        above = name.phrase.above(1.2)
+        above = name.phrase.above(SLOGAN_GAP if is_a_slogan(name.text) and name.line.index < LETTERHEAD_LINES else 1.2)
         if above:
             over = self.by_phrase.get(above, ())
             leaders = (each for each in over if not (each.addressed or (each.legal and is_an_address(above))))
@@ -160,7 +170,8 @@ def employs(firm: Name, person: Name) -> bool:
 
 
 def is_a_slogan(text: str) -> bool:
-    return any(word.islower() and len(word) > 3 for word in text.split()[1:]) or text.islower()
+    words = (word for word in text.split()[1:] if word not in _OF_A_FAMILY_FIRM)
+    return any(word.islower() and len(word) > 3 for word in words) or text.islower()
 
 
 def _stands_out(phrase: Phrase, other: Phrase) -> bool:

@@ -1,5 +1,7 @@
 """What speaks for a name being the vendor's or the buyer's."""
 
+import re
+
 from services.reading.page.document import Document
 from services.reading.page.layout import Phrase
 from services.reading.parties.addresses import domains_in, is_an_address
@@ -14,7 +16,9 @@ from services.reading.parties.entities import (
     with_the_imprint,
 )
 from services.reading.parties.names import Name
-from services.reading.parties.zones import Party, Zone, party_of
+from services.reading.parties.zones import Party, Zone, party_named, party_of
+
+_TOWN_AND_REGION = re.compile(r"(?:[A-Z][a-z]+\.? ){1,2}(?:AB|SA|NV)")
 
 
 def entities_of(document: Document, zones: list[Zone]) -> list[Entity]:
@@ -46,13 +50,16 @@ class _Page:
         self.domains = {
             domain for phrase in outside if _may_hold_a_domain(phrase) for domain in domains_in(phrase.text)
         }
-        self.names = mentions_in(document.phrases, self.domains)
+        self.names = [name for name in mentions_in(document.phrases, self.domains) if not _is_a_town(name, document)]
         self.by_phrase: dict[Phrase, list[Name]] = {}
         for name in self.names:
             self.by_phrase.setdefault(name.phrase, []).append(name)
         self.surroundings = Surroundings(document, self.by_phrase)
         self.headed: dict[Name, str] = {name: party for name in self.names if (party := _label_of_a_party(name))}
         self.headed |= {name: "served" for name in self.headed if "served" in name.intro and not name.legal}
+        for name in self.names:
+            if firm := self._employer_of(name):
+                self.headed |= {firm: "buyer", name: "near_buyer"}
         for zone in zones:
             if named := self._named_by(zone):
                 self.headed[named] = _heading_clue(zone, named)
@@ -78,6 +85,13 @@ class _Page:
         if "contact" in label_of(name) or _opens_with_a_role(name) or not (name.start <= 2 or name.legal or name.intro):
             return []
         return legal + self.surroundings.clues(name)
+
+    def _employer_of(self, name: Name) -> Name | None:
+        """A Japanese address puts its honorific after the last line: the department or the person under the firm."""
+        above = name.phrase.above(1.2) if name.honoured and not name.legal else None
+        if above and not any(each.legal for each in self.by_phrase.get(above, ())):
+            above = None if above.coded else above.above(1.2)
+        return next((each for each in self.by_phrase.get(above, ()) if each.legal), None) if above else None
 
     def _follows_an_item(self, name: Name) -> bool:
         """`Supplier:` under a row names whoever supplied that row."""
@@ -108,9 +122,18 @@ class _Page:
 def _label_of_a_party(name: Name) -> Party | None:
     """`Seller:` in its phrase, or `Name of the seller` however far to its left."""
     if name.intro or not name.legal:
-        return party_of(name.intro)
+        return party_named(name.intro, name.phrase)
     label = label_of(name)
     return party_of(label) if "name" in label else None
+
+
+def _is_a_town(name: Name, document: Document) -> bool:
+    """`Calgary AB` or `Brighton SA` ends an address. A firm with such a form is followed by one."""
+    if not name.legal or document.language != "en" or not _TOWN_AND_REGION.fullmatch(name.text):
+        return False
+    above, below = name.phrase.above(1.0), name.phrase.below(1.0)
+    in_a_block = not name.intro and (name.start > 0 or (above is not None and (above.unknown > 0 or above.coded)))
+    return in_a_block and not name.addressed and not (below and is_an_address(below))
 
 
 def _asks_for_the_firm(label: Phrase) -> bool:

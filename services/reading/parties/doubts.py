@@ -35,7 +35,8 @@ def doubts_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone], *
 
 def doubts_the_buyer(buyer: Entity, candidates: list[Entity]) -> bool:
     """A firm beside a guest may be the one that pays."""
-    beside_a_firm = any("legal" in each.clues and each.names[0].line is buyer.names[0].line for each in candidates)
+    firms = (each.names[0] for each in candidates if each.names[0].legal and each is not buyer)
+    beside_a_firm = any(each.line is buyer.names[0].line or "buyer" in each.intro for each in firms)
     return stands_in_for_the_buyer(buyer) or ("served" in buyer.clues and beside_a_firm)
 
 

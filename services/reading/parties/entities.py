@@ -20,7 +20,8 @@ LOGO_GAP = 3.0
 TOP_LINES = 2
 """A bank or a factor that stands this high is itself the vendor."""
 _DATE_FOLLOWS = re.compile(r", (?:\w{1,4} )?\d\d?[./]\d\d?[./]\d{4}")
-_BANK_STEMS = ("bank", "banc", "banq")
+_OF_A_BANK = re.compile(r"\bban(?:k(?!s)|c[ao]|qu)|banken\b|bank\b|banca\b", re.IGNORECASE)
+"""Not `Fairbanks` or `Bancroft`."""
 _OF_AN_ACCOUNT = concepts("iban bank_code account holder payment")
 _OF_A_PARTY = concepts("name firm address contact attention account filler details our your")
 
@@ -76,10 +77,12 @@ def group(names: list[Name]) -> list[Entity]:
 def _known_by(key: str, entities: dict[str, Entity]) -> list[Entity]:
     """The firms whose legal name ends in a logo's word: `Acme` and `Officine Acme S.r.l.`"""
     brand = entities[key].names[0]
-    if len(key) <= MIN_SHARED_KEY or brand.line.index > TOP_LINES or TRADE.search(brand.text):
+    if brand.line.index > TOP_LINES or TRADE.search(brand.text):
         return []
     firms = (each for other, each in entities.items() if other != key and other.endswith(key) and each.names[0].legal)
-    return [each for each in firms if not any(map(str.islower, each.names[0].text.split()))]
+    worded = ((each, each.names[0].text.split()) for each in firms)
+    whole = ((each, words) for each, words in worded if len(key) > MIN_SHARED_KEY or key in map(squeeze, words))
+    return [each for each, words in whole if not any(map(str.islower, words))]
 
 
 def with_the_imprint(entities: list[Entity]) -> list[Entity]:
@@ -167,12 +170,16 @@ def _is_incidental(name: Name) -> bool:
     if label and not label <= _OF_A_PARTY:
         return not name.legal or bool(label & {"bank", "delivery", "bank_code", "iban"})
     inside = name.phrase.tokens_in(name.start, name.end)
-    is_a_bank = any("bank" in token.concepts for token in inside) or any(stem in name.key for stem in _BANK_STEMS)
-    return is_a_bank and name.line.index > TOP_LINES and not _is_the_addressee(name)
+    is_a_bank = any("bank" in token.concepts for token in inside) or _OF_A_BANK.search(name.text)
+    return bool(is_a_bank) and name.line.index > TOP_LINES and not _is_a_party(name)
 
 
-def _is_the_addressee(bank: Name) -> bool:
-    """High on the page, and far from any account."""
+def _is_a_party(bank: Name) -> bool:
+    """Under a heading such as `Bill to`; or high on the page or after `Name`, and far from any account."""
+    heading = bank.phrase.above()
+    if heading and not heading.unknown and party_of(heading.concepts) in ("seller", "buyer"):
+        return True
     line = bank.line
     nearby = line.around(TOP_LINES)
-    return line.y0 < line.page.height / 4 and not any(each.concepts & _OF_AN_ACCOUNT for each in nearby)
+    placed = line.y0 < line.page.height / 4 or bank.intro == {"name"}
+    return placed and not any(each.concepts & _OF_AN_ACCOUNT for each in nearby)

@@ -6,7 +6,7 @@ from services.reading.page.grouping import wider_than_a_space
 from services.reading.page.labels import NEUTRAL
 from services.reading.page.layout import Phrase
 from services.reading.parties.wording import OF_A_LABEL, reads_as_a_name
-from services.values.names import LEGAL_FORM, is_a_department, may_hold_a_form
+from services.values.names import LEGAL_FORM, is_a_department, may_hold_a_form, only_describes
 
 Form = re.Match[str]
 """A legal form, where it stands in a phrase."""
@@ -16,7 +16,7 @@ MAX_WORDS_AFTER_A_FORM = 3
 
 _LOOKS_LIKE_A_FORM = re.compile(
     r"[A-Z]{2},? (?:\d{4,5}(?:-\d{4})?|[A-Z]\d[A-Z] ?\d[A-Z]\d)(?:$|,)"  # a state: `Reno, NV 89501`
-    r"|(?<=\b\d{4} )[A-Z]{2},? [A-Z']"  # a Dutch postcode: `2511 AB Delft`
+    r"|(?<=\b\d{4} )[A-Z]{2}(?:$|,? [A-Z'])"  # a Dutch postcode: `2511 AB Delft`
     r"|(?<=\b(?:St|Rd|Dr) )SE|(?<=Ave )SE|(?<=(?:Street|Avenue) )SE|(?<=\d )SE \w"  # south-east
     r"|(?<=, )Co\. [A-Z]|(?<=\d )KG"  # a county, a weight
     r"|(?<=, )AG [A-ZÄÖÜ]\w+,? HR[AB]"  # the court that keeps the register
@@ -27,8 +27,9 @@ _SEPARATOR = re.compile(r" (?:[|•●·▪■◆;] ?|[-–—/*I] |[-–](?=\d)
 _PARTNERS = re.compile(r"[^\d:]* (?:&|and|und|et|i|y|e) [^\d:]*")
 _SURNAME = r"[A-ZÀ-Þ][^\W\d]+"
 _SURNAMES = re.compile(rf"(?:{_SURNAME}, ){{1,4}}{_SURNAME},? (?:LLP|PLLC|P\.?C|PartG)\b")
-_PAIR = re.compile(rf"(?P<first>{_SURNAME}) [-–/I] (?!(?P=first) ){_SURNAME},? ")
+_PAIR = re.compile(rf"(?P<first>{_SURNAME}) [-–/I] (?!(?P=first)\b){_SURNAME}(?:,? |$)")
 _BRANCH = re.compile(r"[A-Z][^\W\d]+(?: [A-Z][^\W\d]+)?\)$")
+_CODE_OF_A_LABEL = re.compile(r"[A-Z]{2}-\d+\):")
 _REGION = re.compile(r"[\w ]{1,15}\) ")
 _COPYRIGHT = r"(?:(?:©|\([cC]\)|Copyright) ?)+(?:\d{4}(?: ?- ?\d{4})?,? )?"
 _PREAMBLE = re.compile(rf"[ .*#-]*(?:{_COPYRIGHT}|[Ff]or (?=[A-Z])|M/[sS]\.? )?")
@@ -51,7 +52,7 @@ def segments(phrase: Phrase, forms: list[Form]) -> list[tuple[int, int]]:
         mark, end = match[0].strip(), match.end()
         in_a_form = mark in (",", "(") and any(form.start() <= end < form.end() for form in forms)
         region = mark == "(" and any(form.start() > end for form in forms) and _REGION.match(text, end)
-        branch = mark == "(" and not forms and _BRANCH.match(text, end)
+        branch = mark == "(" and ((not forms and _BRANCH.match(text, end)) or _CODE_OF_A_LABEL.match(text, end))
         partners = mark == "," and _PARTNERS.fullmatch(text, end)
         if not (in_a_form or region or branch or partners or end < _end_of_joined_words(phrase, start, forms)):
             found.append((start, match.start()))
@@ -60,16 +61,16 @@ def segments(phrase: Phrase, forms: list[Form]) -> list[tuple[int, int]]:
 
 
 def _end_of_joined_words(phrase: Phrase, start: int, forms: list[Form]) -> int:
-    """Single words before a legal form make one name: `Ames, Bell LLP`, `Ames - Bau GmbH`."""
+    """Single words make one name before a legal form, or alone: `Ames, Bell LLP`, `Ames - Bau GmbH`, `Ames - Bell`."""
     if surnames := _SURNAMES.match(phrase.text, start):
         return surnames.end()
-    pair = _PAIR.match(phrase.text, start) if forms else None
-    if not pair or all(form.start() != pair.end() for form in forms):
+    if not (pair := _PAIR.match(phrase.text, start)):
         return 0
-    a_label = any(token.concepts for token in phrase.tokens_in(start, pair.end("first"))) or is_a_department(
-        pair["first"]
-    )
-    return 0 if a_label else pair.end()
+    alone = pair[0] == phrase.text and not phrase.concepts
+    if not alone and all(form.start() != pair.end() for form in forms):
+        return 0
+    known = any(token.concepts for token in phrase.tokens_in(start, pair.end("first")))
+    return 0 if known or is_a_department(pair["first"]) else pair.end()
 
 
 def trimmed(phrase: Phrase, start: int, end: int, form: Form | None) -> tuple[int, int]:
@@ -89,11 +90,12 @@ def trimmed(phrase: Phrase, start: int, end: int, form: Form | None) -> tuple[in
 
 
 def rest_below(phrase: Phrase) -> str:
-    """A name goes on below after a joining word, in a cell or a headline, or with just its legal form."""
+    """A name goes on below after a joining word, in a cell or a headline, or with just its trade and legal form."""
     below = phrase.below(0.8)
     if not below or below.coded or ":" in below.text:
         return ""
-    joined = _JOINS.search(phrase.text) or below.text.startswith("& ") or LEGAL_FORM.fullmatch(" " + below.text, 1)
+    only_its_form = LEGAL_FORM.search(" " + below.text) and only_describes(below.text)
+    joined = _JOINS.search(phrase.text) or below.text.startswith("& ") or only_its_form
     return below.text if joined or _share_a_cell(phrase, below) or _are_one_headline(phrase, below) else ""
 
 

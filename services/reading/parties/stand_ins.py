@@ -13,7 +13,7 @@ from services.reading.parties.entities import Entity
 from services.reading.parties.names import Name
 from services.reading.parties.weights import ABOUT_THE_WORDS, HEADED
 from services.reading.parties.zones import Zone
-from services.values.names import TRADE, is_a_department, only_describes
+from services.values.names import TRADE, is_a_department, is_a_job_title, only_describes
 from services.values.text import squeeze
 
 MAX_BRAND_WORDS = 4
@@ -22,15 +22,17 @@ ALIKE = 85
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u06ff\ufb50-\ufdff\ufe70-\ufefc]")
 """Such words may come in the wrong order."""
 _MEASURE = re.compile(r"\d[.,]\d")
+_MORE_WORDS = re.compile(r"(?:,| [-–/]) ([A-ZÀ-Ž][^\d@:]+)")
 _OF_A_FIRM = ABOUT_THE_WORDS | concepts("address bare_firm bare_from contact tax_id")
 _SHOWS_A_NAME = concepts("legal domain holder firm")
 _NAMES_THE_SENDER = HEADED | concepts("holder domain sender_line firm signs imprint")
-_LABELS_A_BUYER = concepts("buyer served own")
+_LABELS_A_BUYER = concepts("buyer served own person")
 
 
 def stands_in_for_the_vendor(vendor: Entity, zones: list[Zone]) -> bool:
     return (
         _may_be_no_name(vendor)
+        or _may_be_cut_short(vendor)
         or _is_a_logo_beside_unread_print(vendor)
         or _may_be_in_an_unread_picture(vendor)
         or _is_level_with_a_heading(vendor, zones)
@@ -43,7 +45,7 @@ def stands_in_for_the_buyer(buyer: Entity) -> bool:
     name = buyer.names[0]
     if "legal" in buyer.clues:
         return False
-    if _is_a_place(name) or is_a_department(name.text) or _MEASURE.search(name.text):
+    if _is_no_party(name) or is_a_department(name.text) or _MEASURE.search(name.text) or _may_be_cut_short(buyer):
         return True
     low = name.phrase.y0 > ADDRESS_AREA * name.line.page.height
     worded = is_a_slogan(name.text) and (low or name.text.islower() or len(name.text.split()) >= MAX_BRAND_WORDS)
@@ -55,7 +57,7 @@ def _may_be_no_name(vendor: Entity) -> bool:
     if clues & _SHOWS_A_NAME:
         return False
     if clues & HEADED:
-        return _is_a_place(name)
+        return _is_no_party(name)
     if only_describes(name.text) or is_a_department(name.text) or _is_a_place(name):
         return True
     if "one_of_two" in clues and not clues >= {"repeated", "address"}:
@@ -68,6 +70,23 @@ def _may_be_no_name(vendor: Entity) -> bool:
     a_lone_word = words == 1 and name.text.istitle() and clues.isdisjoint({"address", "sender_line"})
     of_another_firm = clues >= {"contact", "foreign_domain"} and clues.isdisjoint(HEAVIER)
     return a_lone_word or of_another_firm
+
+
+def _may_be_cut_short(party: Entity) -> bool:
+    """After a comma or a dash, its name may go on as well as its town begin: `Varga, Ilse`."""
+    return all(map(_has_more_words, party.names))
+
+
+def _has_more_words(name: Name) -> bool:
+    more = None if name.legal or TRADE.search(name.text) else _MORE_WORDS.fullmatch(name.phrase.text, name.end)
+    known = any(token.concepts for token in name.phrase.tokens if token.start > name.end)
+    return bool(more and not known and not only_describes(more[1]))
+
+
+def _is_no_party(name: Name) -> bool:
+    """Whatever heading it stands under. `Business details` is itself a heading."""
+    ends = name.phrase.tokens[0].concepts | name.phrase.tokens[-1].concepts
+    return _is_a_place(name) or is_a_job_title(name.text) or (name.text == name.phrase.text and "details" in ends)
 
 
 def _is_a_place(name: Name) -> bool:

@@ -24,7 +24,7 @@ CLUES = {
     "only_other": (1.75, 0.0),
     "opens_the_page": (1.5, 0.0),
     "faces_the_buyer": (1.0, 0.0),  # the only other address over the items
-    "large": (1.0, 0.0),
+    "large": (1.25, 0.0),
     "address": (1.0, 3.25),
     "contact": (1.0, -0.75),  # a phone, mail address or register entry in its block
     "firm": (1.0, 0.5),  # after `Company:`

@@ -33,4 +33,5 @@ def is_wordy(text: str, tokens: list[Token], found: Concepts) -> bool:
 def may_be_a_trade_name(text: str, tokens: list[Token]) -> bool:
     """Before an address, the words of a label may be part of a name: `Total Roofing`, `Le Bon Grain`."""
     a_title = "receipt" in tokens[0].concepts | tokens[-1].concepts
-    return text.istitle() and not a_title and all(token.kind == "word" for token in tokens)
+    capitalised = text.istitle() or (text.isupper() and sum(not token.concepts for token in tokens) > 1)
+    return capitalised and not a_title and all(token.kind == "word" for token in tokens)

@@ -7,6 +7,7 @@ from services.reading.page.document import Document
 from services.reading.page.labels import NEUTRAL, concepts
 from services.reading.page.layout import Phrase
 from services.reading.page.tokens import UNKNOWN
+from services.values.identifiers import iban_is_valid
 from services.values.text import squeeze
 from services.values.vocabulary import Concepts, vocabulary
 
@@ -33,7 +34,7 @@ class Zone(NamedTuple):
 
 def party_of(found: Concepts) -> Party | None:
     """The party that a label names, if it names nothing else."""
-    if not found - ({"account"} if "holder" in found else set()) <= _IN_A_HEADING:
+    if not found - ({"account", "greeting"} if "holder" in found else set()) <= _IN_A_HEADING:
         return None
     if {"buyer", "seller"} <= found:
         return None
@@ -72,24 +73,32 @@ def _heading(phrase: Phrase) -> Party | None:
             return None
         found |= token.concepts
     beside = phrase.right()
-    numbered = phrase.coded and not phrase.unknown
+    numbered = phrase.coded and not phrase.unknown and not phrase.text.endswith(")")  # `Buyer (BG-7)`
     if found.isdisjoint(_PARTIES):  # `From` and `To` also stand before dates, and in sentences
         if phrase.coded or (beside and beside.coded and not beside.unknown) or not phrase.text[0].isupper():
-            return None
-        if _heads_journeys(phrase.line.phrases):
             return None
         if len(phrase.text) < 2 or (phrase.concepts != found and not phrase.unknown):
             return None
     elif numbered or (beside and _is_a_number(beside) and beside.x0 - phrase.x1 < 8 * phrase.size):
         return None
-    party = party_of(found)
-    return _addressee(phrase) if found == {"to"} else party
+    party = party_named(found, phrase)
+    return _addressee(phrase) if party and found == {"to"} else party
+
+
+def party_named(label: Concepts, phrase: Phrase) -> Party | None:
+    """`Recipient: Acme`, next to an IBAN, receives the money rather than the invoice."""
+    if label.isdisjoint(_PARTIES) and _heads_journeys(phrase.line.phrases):
+        return None
+    party = party_of(label)
+    beside = filter(None, (phrase.above(1.0), phrase.below(1.0))) if party == "buyer" and phrase.unknown else ()
+    return None if any("iban" in each.concepts or iban_is_valid(each.text) for each in beside) else party
 
 
 def _heads_journeys(row: list[Phrase]) -> bool:
-    """`From` and `To` next to each other in the header of a table."""
+    """`From` and `To` next to each other in the header of a table, or amid the details of a ticket."""
     paired = any("from" in first.concepts and "to" in second.concepts for first, second in pairwise(row))
-    return paired and len(row) > MAX_HEADINGS_IN_A_ROW and not any(each.coded or ":" in each.text for each in row)
+    of_one_kind = len({each.coded or ":" in each.text for each in row}) == 1
+    return paired and len(row) > MAX_HEADINGS_IN_A_ROW and of_one_kind and row[0].concepts != {"from"}
 
 
 def _addressee(to: Phrase) -> Party:

@@ -26,6 +26,8 @@ def plausibility(document: Document, span: Span) -> float:
         return 0.5
     numbered = _follows_a_number_label(span)
     if date := _date_around(document, span):
+        if date.printed.separator == "/" and _follows_the_title(date) and _dates_are_written_otherwise(document, date):
+            return 1.0
         return 0.86 if numbered and date.printed.separator in ("/", "-") else 0.0
     if _NOT_A_NUMBER.fullmatch(text):
         return 0.84 if numbered else 0.0
@@ -44,6 +46,16 @@ def _date_around(document: Document, span: Span) -> Date | None:
     return next(
         (date for date in dates if date.start <= span.start <= span.end <= date.end and not date.text.isdigit()), None
     )
+
+
+def _follows_the_title(date: Date) -> bool:
+    return label_before(date.phrase, date.start).concepts - {"tax"} == {"invoice"}
+
+
+def _dates_are_written_otherwise(document: Document, date: Date) -> bool:
+    """`Faktura 1/10/2026` is the first of October's invoices, on a page dated `31.10.2026`."""
+    others = [each.printed.separator for dates in document.dates.values() for each in dates if each.text != date.text]
+    return bool(others) and all(separator in (".", "-") for separator in others)
 
 
 def _may_be_a_year(document: Document, text: str) -> bool:

@@ -83,9 +83,13 @@ def _is_added_to(solution: Solution) -> bool:
 
 
 def _is_short_of_the_lines(solution: Solution) -> bool:
-    """A vaguely named sum may be one row's own, if the rows come to more and nothing is taken off them."""
+    """A sum may be one row's or one column's own, if the rows come to more and nothing is taken off them."""
     total, ledger = solution.total, solution.ledger
-    if total.roles["total"] > WELL_NAMED or not ledger.lines.amounts or ledger.having("discount"):
+    if (
+        (total.roles["total"] > WELL_NAMED and solution.proof.strength > RESTATED)
+        or not ledger.lines.amounts
+        or ledger.having("discount")
+    ):
         return False
     return all(abs(value) > total.value for value in ledger.lines.amounts)
 
@@ -125,9 +129,15 @@ def _larger_amount_follows(total: Figure, document: Document) -> bool:
     line = total.line
     return any(
         abs(amount.value) > total.value and is_set_as_a_figure(amount)
-        for later in line.siblings[line.index + 1 :]
+        for later in line.siblings[line.index :]
         if not later.concepts & {"tendered", "capital"} and not {"early", "including"} <= later.concepts
         if not (later in document.dates and "invoice" in later.concepts)
         for amount in document.money_on(later)
         if not in_another_currency(amount, total.amount)
+        if later is not line or (amount.phrase.index > total.amount.phrase.index and _follows_a_number(amount))
     )
+
+
+def _follows_a_number(amount: Amount) -> bool:
+    left = amount.phrase.left()
+    return left is not None and left.coded and not left.unknown

@@ -27,6 +27,8 @@ def fields_of(solution: Solution, document: Document) -> dict[str, FieldValue]:
     rivals = {rival.value: Candidate(stored(rival.value), rival.amount, weight) for rival, weight in solution.rivals}
     fields["total"].alternatives = alternatives(list(rivals.values()))
     fields |= _proven(proof, solution) if proof.strength >= RESTATED else _as_printed(solution)
+    if solution.prepaid and not proof.tax and "subtotal" in total.label.concepts:
+        fields.setdefault("subtotal", total.amount.field(stored(total.value), confidence))
     if due := solution.due:
         sure = PROVEN if solution.prepaid or due.value == total.value else min(AS_LABELLED, due.amount.certainty)
         fields["amount_due"] = due.amount.field(stored(due.value), sure)
@@ -62,7 +64,7 @@ def _nothing_is_paid(solution: Solution, document: Document) -> bool:
     others = (each for each in solution.ledger.figures if each.value and each not in steps)
     settled = any(each.roles.keys() & {"paid", "due", "withheld"} for each in others)
     settled = settled or _is_split_further(solution, document)
-    return not settled and not document.concepts & {"paid", "card", "tendered", "balance", "receipt"}
+    return not settled and not document.concepts & {"paid", "card", "tendered", "balance", "receipt", "withheld"}
 
 
 def _is_split_further(solution: Solution, document: Document) -> bool:

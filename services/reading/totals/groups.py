@@ -7,6 +7,7 @@ from services.reading.page.layout import Phrase
 from services.reading.page.spans import Amount
 
 NO_LABEL = Label(frozenset(), 0)
+FAR_LARGER = 1.3
 AFTERWARDS = 0.9
 """The weight of a label that follows its amount."""
 
@@ -36,9 +37,18 @@ def completed(label: Label, amount: Amount) -> Label:
         label = label.joined(label_before(amount.phrase, floor=amount.end))
     elif label is NO_LABEL and amount.printed.mark and not amount.phrase.unknown:  # `£7.42 to pay`
         label = label_before(amount.phrase, floor=amount.end, prose=True).weighted(AFTERWARDS)
+    if not (label.concepts or label.unknown) and (level := _level_with(amount.phrase)):
+        label = label_before(level).weighted(AFTERWARDS)
     if label.concepts and not label.unknown and all(name.startswith("month:") for name in label.concepts - NEUTRAL):
         return label._replace(concepts=label.concepts & NEUTRAL)  # a date in the box before it
     return label
+
+
+def _level_with(value: Phrase) -> Phrase | None:
+    """Words to the left of an amount in far larger type may share its top or its baseline, and so miss its line."""
+    others = (line.phrases[-1] for line in value.line.around(1) if line is not value.line and not value.index)
+    smaller = (each for each in others if each.size * FAR_LARGER < value.size and each.x1 < value.x0 and not each.coded)
+    return next((each for each in smaller if value.y0 < (each.y0 + each.y1) / 2 < value.y1), None)
 
 
 def _goes_on(previous: Amount, amount: Amount, words: Label) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from services.reading.totals.figures import UNNAMED, Figure
 from services.reading.totals.roles import Role
-from services.values.amounts import ZERO
+from services.values.amounts import CENT, ZERO
 
 MAX_FIGURES = 14
 MAX_RUN = 6
@@ -71,7 +71,7 @@ class Ledger:
     def __post_init__(self) -> None:
         subtotals = [Sum(each.value, (each,), each.roles["subtotal"] * 0.9) for each in self.having("subtotal")]
         self.nets = [*self.runs("net"), *subtotals, *(Sum(abs(value), (), COMPUTED) for value in self.lines.amounts)]
-        self.taxes = [*self.runs("tax"), *(Sum(abs(value), (), COMPUTED) for value in self.lines.taxes)]
+        self.taxes = [*self.runs("tax"), *(Sum(self._as_printed(tax), (), COMPUTED) for tax in self.lines.taxes)]
         self.bridges = self._bridges()
 
     def having(self, role: Role) -> list[Figure]:
@@ -100,6 +100,11 @@ class Ledger:
     @property
     def taxed(self) -> bool:
         return any(tax.value and tax.printed and tax.weight > PLAINLY_NAMED for tax in self.taxes)
+
+    def _as_printed(self, column: Decimal) -> Decimal:
+        """The sum under a column may differ by a cent from that of its rounded rows."""
+        near = (each.value for each in self.figures if abs(each.value - abs(column)) <= CENT)
+        return next(near, abs(column))
 
     def _bridges(self) -> dict[Decimal, tuple[Step, ...]]:
         bridges: dict[Decimal, tuple[Step, ...]] = {ZERO: ()}

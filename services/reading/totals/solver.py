@@ -93,9 +93,10 @@ def _promote_a_settled_subtotal(figures: list[Figure]) -> None:
     if any(each.value and "tax" in each.roles for each in figures):
         return
     for subtotal, paid, due in zip(figures, figures[1:], figures[2:], strict=False):
-        in_order = "subtotal" in subtotal.roles and "due" in due.roles and "paid" in paid.label.concepts
-        if in_order and paid.value and subtotal.value - paid.value == due.value:
-            subtotal.roles.setdefault("total", AMOUNT_PAID * subtotal.roles["subtotal"])
+        weight = subtotal.roles.get("subtotal") or subtotal.roles.get("net")
+        in_order = "due" in due.roles and "paid" in paid.label.concepts
+        if weight and in_order and paid.value and subtotal.value - paid.value == due.value:
+            subtotal.roles["total"] = max(subtotal.roles.get("total", 0), AMOUNT_PAID * weight)
 
 
 def _try(total: Figure, ledger: Ledger, rows: list[TaxRow], printed: set[Decimal]) -> Solution:
@@ -112,6 +113,7 @@ def _settlement(
     taxes = [proof.tax] if proof.tax else ledger.taxes
     dues = [due for due in ledger.having("due") if due.roles["due"] >= WELL_NAMED]
     dues = [due for due in dues if due.value or due.roles["due"] > WELL_NAMED] or dues  # not an empty ageing box
+    dues = [due for due in dues if not _closes_the_last_bill(due, total)]
     for due in reversed(dues):
         gap = total.value - due.value
         if gap > 0 and gap in payments:
@@ -131,3 +133,10 @@ def _settlement(
     if total.value in payments:  # `Next payment due` is then the next bill's
         same = [due for due in same if "period" not in due.label.concepts]
     return max(same, key=lambda due: due.roles["due"], default=None), None
+
+
+def _closes_the_last_bill(balance: Figure, total: Figure) -> bool:
+    """`Previous balance`, `Payments`, `Remaining balance`, and only then the new charges."""
+    line = balance.line
+    after_the_old = any("previous" in each.concepts for each in line.siblings[max(0, line.index - 3) : line.index])
+    return after_the_old and "due" not in balance.label.concepts and line.place < total.line.place

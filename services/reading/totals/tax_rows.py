@@ -27,6 +27,7 @@ def tax_row(money: list[Amount], rates: list[Amount], label: Label) -> TaxRow | 
         TaxRow(_rate_of(base, tax, rates), base, tax, gross)
         for base, tax, gross in permutations(money, 3)
         if base.value
+        and (tax.value or all(abs(each.value) <= abs(gross.value) for each in money))
         and base.value + tax.value == gross.value
         and abs(tax.value) * 100 <= abs(base.value) * HIGHEST_RATE
     ]
@@ -67,8 +68,14 @@ def column_heading(phrase: Phrase) -> Label | None:
         if not above:
             break
         if above.concepts - {"filler"} or above.unknown:
-            if above.coded and "percent" not in above.concepts:
+            if (above.coded and "percent" not in above.concepts) or _has_its_own_amount(above):
                 return None
             return label_before(above, prose=True).weighted(FAR_ABOVE if depth else ABOVE)
         above = above.above()
     return None
+
+
+def _has_its_own_amount(label: Phrase) -> bool:
+    """A total in large type may stand under the last label rather than under that label's amount."""
+    beside = label.right()
+    return bool(beside and beside.coded and not (beside.unknown or beside.concepts))

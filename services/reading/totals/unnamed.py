@@ -19,7 +19,7 @@ _OF_ANOTHER_TIME = frozenset({"early", "previous", "carried"})
 def unnamed_total(ledger: Ledger, document: Document) -> Figure | None:
     named = {each.amount: each for each in ledger.figures if max(each.roles.values()) > UNNAMED}
     if not named:
-        return _under_the_rows(ledger, document)
+        return _under_the_rows(ledger, document) or _under_a_column(document)
     understood = {amount for amount, each in named.items() if "total" in each.roles or not each.label.unknown}
     for amount in chain(_under_a_step(named, document), _net_and_tax(ledger, document)):
         if amount not in understood and amount.line.concepts.isdisjoint(_OF_ANOTHER_TIME):
@@ -27,7 +27,9 @@ def unnamed_total(ledger: Ledger, document: Document) -> Figure | None:
             proof = prove(total, ledger)
             if proof.strength > TAX_INCLUDED and proof.net and proof.net.figures and (proof.tax or amount not in named):
                 return total
-    return None
+    return (
+        None if any(max(each.roles.values()) > THE_ONLY_SUM for each in named.values()) else _under_a_column(document)
+    )
 
 
 def name_the_subtotal(figures: list[Figure], document: Document) -> None:
@@ -52,6 +54,13 @@ def _net_and_tax(ledger: Ledger, document: Document) -> Iterator[Amount]:
     sums = {net.value + tax.value for net, tax in pairs if tax.value and min(net.weight, tax.weight) > WELL_NAMED}
     for amounts in document.amounts.values() if sums else ():
         yield from (amount for amount in amounts if amount.printed.mark and amount.value in sums)
+
+
+def _under_a_column(document: Document) -> Figure | None:
+    """The last money on the page, alone on its line, and the sum of what stands over it."""
+    last = next(last_amounts(reversed(document.amounts), document), None)
+    alone = last and last.text == last.line.text and last.printed.mark
+    return Figure(last, {"total": BY_THE_COLUMN}) if last and alone and sums_up_a_column(last, document) else None
 
 
 def _under_the_rows(ledger: Ledger, document: Document) -> Figure | None:

@@ -28,3 +28,8 @@ def test_an_account_may_wrap_after_its_check_digits():
 )
 def test_a_domestic_account_counts_where_something_shows_it_to_be_a_banks(line, account):
     assert saved("bank_account", foot=line) == account
+
+
+@pytest.mark.parametrize("account", ["ES21 2100 4471 18** **** ****", "DE89 3704 XXXX XXXX XX30 00"])
+def test_an_account_that_is_shown_only_in_part_is_left_out(account):
+    assert saved("iban", foot=f"IBAN: {account}") == "empty"

@@ -242,3 +242,24 @@ def test_a_tax_of_nothing_is_no_item():
 def test_a_list_after_its_total_may_hold_a_discount():
     rows = ("Total", "24.00"), ("Distance", "25.00"), ("Promotion", "-4.00"), ("Waiting", "3.00")
     assert [item[2] for item in items(figures(*rows))] == ["25.00", "-4.00", "3.00"]
+
+
+@pytest.mark.parametrize("head", ["Line {}: {}", "Position {}\n{}"])
+def test_a_block_may_open_with_its_position(head):
+    blocks = (
+        f"{head.format(at, name)}\nQuantity:  {count}\nNet amount:  {amount}\n\n"
+        for at, (name, count, amount) in enumerate(COUNTED, 1)
+    )
+    assert items(SUM_ROWS + "===\n" + "".join(blocks)) == COUNTED
+
+
+def test_itemised_calls_are_one_line_of_the_bill():
+    summary = figures(("Line rental", "90.00"), ("Calls abroad", "10.00"), ("Net", "100.00"), ("VAT", "20.00"))
+    calls = "===\nDescription    Time     Amount\nZurich         09:19      4.00\nBern           10:15      6.00"
+    assert [item[2] for item in items(summary + figures(("Total", "120.00")) + calls)] == ["90.00", "10.00"]
+
+
+def test_a_charge_that_is_an_item_further_up_is_one_in_the_last_row_too():
+    rows = ("Room", "50.00"), ("Service charge 10%", "5.00"), ("Suite", "100.00"), ("Service charge 10%", "10.00")
+    table = f"{'':22}{'Description':<22}{'Amount':>10}\n" + figures(*rows, ("Total", "165.00"))
+    assert [item[2] for item in items(table)] == ["50.00", "5.00", "100.00", "10.00"]

@@ -116,3 +116,9 @@ def test_a_postcode_in_idaho_is_no_invoice_number():
 
 def test_a_number_that_may_be_a_recent_year_is_doubted():
     assert ("low_confidence", "invoice_number") in reasons(analyse("Harlow Quill Ltd" + BODY.replace("2041", "2025")))
+
+
+@pytest.mark.parametrize(("issued", "number"), [("31.10.2026", "1/10/2026"), ("31/10/2026", None)])
+def test_a_number_may_look_like_a_date_if_dates_are_written_otherwise(issued, number):
+    analysis = invoice(head=LETTERHEAD.replace("Invoice", "Faktura VAT 1/10/2026"), details=f"Invoice date: {issued}\n")
+    assert analysis.value("invoice_number") == number

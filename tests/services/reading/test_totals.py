@@ -1,5 +1,8 @@
 import pytest
 
+from services.domain.hints import Hints
+from services.domain.pages import Content
+from services.reading import read
 from tests.services.reading.parts import (
     EURO_HEAD,
     INVOICE,
@@ -14,7 +17,7 @@ from tests.services.reading.parts import (
     saved,
     saved_sums,
 )
-from tests.typeset import PARTIES, analyse, reasons
+from tests.typeset import PARTIES, analyse, page, reasons
 
 
 def test_arithmetic_never_overwrites_a_labelled_total():
@@ -242,3 +245,53 @@ def test_one_of_two_taxes_is_not_saved_as_the_whole(rows, tax):
 def test_neither_of_two_instalments_is_saved_as_the_amount_due():
     rows = ("Due now", "40.00"), ("Due on delivery", "80.00")
     assert saved_sums(TABLE + SUM_ROWS + figures(*rows), "amount_due") is None
+
+
+def test_two_equal_taxes_in_a_row_of_totals_are_not_a_base_and_its_total():
+    table = """Description      Amount    Discount     CGST     SGST      Total
+Toner          6,420.00        0.00   160.50   160.50   6,741.00
+Staples          786.00        0.00     0.00     0.00     786.00
+Grand total    7,206.00        0.00   160.50   160.50   7,527.00
+"""
+    assert saved_sums(table, "total", "tax_total") == ("7527.00", "321.00")
+
+
+def test_the_printed_sum_of_the_tax_column_is_the_tax():
+    table = """Description      Net amount      Tax amount      Total amount
+Toner              1,098.30          197.69          1,295.99
+Staples               33.90            6.10             40.00
+Total                                203.80          1,336.00
+"""
+    assert saved_sums(table, "tax_total") == ("203.80",)
+
+
+def test_a_net_sum_that_a_deposit_and_the_rest_make_up_is_the_total():
+    sums = figures(("Total net", "100.00"), ("Deposit paid", "-30.00"), ("Balance due", "70.00"))
+    assert saved_sums(TABLE + sums, "total", "amount_due") == ("100.00", "70.00")
+
+
+def test_what_was_left_of_the_last_bill_is_not_the_amount_due():
+    account = ("Previous balance", "80.00"), ("Payments", "-80.00"), ("Remaining balance", "0.00")
+    assert saved_sums(figures(*account, ("Current charges", "120.00"), ("Total due", "120.00")), "amount_due") == (
+        "120.00",
+    )
+
+
+def test_a_bare_sum_under_a_column_of_prices_is_the_total():
+    assert saved_sums(figures(("Toner", "€90.00"), ("Staples", "€10.00"), ("", "€100.00")), "total") == ("100.00",)
+
+
+def test_a_bare_total_under_the_last_label_does_not_take_that_label():
+    sums = figures(("Subtotal", "€100.00"), ("Adjustments", "-€10.00")) + " " * 22 + "€90.00\n"
+    assert saved_sums(TABLE + sums, "total") == ("90.00",)
+
+
+def test_a_total_in_far_larger_type_keeps_a_label_that_is_level_with_its_top():
+    drawn = page(EURO_HEAD + TABLE + figures(("VAT 20%", "20.00")) + "\nAmount due" + " " * 36 + "€120.00")
+    drawn.words[-1] = drawn.words[-1]._replace(y1=drawn.words[-1].y1 + 14)
+    analysis = read(Content(pages=[drawn]), Hints())
+    assert (analysis.value("total"), reasons(analysis)) == ("120.00", [])
+
+
+def test_a_gap_after_the_comma_does_not_cut_a_total():
+    assert invoice(items="", sums=["Total|£1, 140"]).value("total") == "1140"

@@ -81,3 +81,23 @@ def test_a_name_that_wraps_is_read_whole():
 def test_for_beside_from_heads_the_buyer():
     analysis = analyse("From                    For\nIlse Varga              Tomas Reyl" + BODY)
     assert (analysis.value("vendor_name"), analysis.value("buyer_name")) == ("Ilse Varga", "Tomas Reyl")
+
+
+@pytest.mark.parametrize(
+    ("block", "name"),
+    [
+        ("Bill to\nOdile Fairbanks\nodile@example.com", "Odile Fairbanks"),
+        ("Bill to\nMarrowgate Club\nPO Box 9, Brighton SA", "Marrowgate Club"),
+        ("Bill to\nBusiness details\n8 Canal Road", "empty"),
+        ("Buyer (BG-7)\nName (BT-44): Marrowgate Club", "Marrowgate Club"),
+        ("丸門醸造株式会社\n総務部 御中", "丸門醸造株式会社"),
+        ("Passenger: Ilse Varga\n\n\nGSTIN customer name: Marrowgate Ltd", "Marrowgate Ltd"),
+    ],
+)
+def test_what_a_heading_or_an_honorific_points_to_is_the_buyer_or_nothing(block, name):
+    assert saved("buyer_name", buyer=f"\n\n\n{block}\n\n\n") == name
+
+
+def test_the_recipient_of_the_payment_is_not_the_buyer():
+    foot = "Recipient: Ilse Varga\nIBAN DE89 3704 0044 0532 0130 00"
+    assert invoice(buyer="\n\n\nTomas Reyl\n8 Canal Road\n\n", foot=foot).value("buyer_name") == "Tomas Reyl"

@@ -108,3 +108,38 @@ def test_the_address_that_heads_a_letter_is_the_vendors(name):
 @pytest.mark.parametrize(("label", "vendor"), [("Supplier", "Ilse Varga"), ("Seller", None)])
 def test_a_supplier_needs_no_address_but_a_seller_may_be_a_clerk(label, vendor):
     assert saved_vendor("\n" * 12 + f"Invoice\n\n\n\n\n\n\n\n{label}: Ilse Varga\n\n\nCustomer: Marrowgate") == vendor
+
+
+@pytest.mark.parametrize(
+    ("block", "name"),
+    [
+        ("Ames - Bell\n14 Foundry Lane", "Ames - Bell"),
+        ("Varga, Ilse\n14 Foundry Lane", None),
+        ("Ilse Varga\nEditorial Consultant\n14 Foundry Lane", "Ilse Varga"),
+        ("Ilse Varga\nJelledreef 8\n8757 HB\nMeerssen", "Ilse Varga"),
+        ("Harlow Quill\nilse@example.com\nCalgary AB", "Harlow Quill"),
+        ("Ilse Varga\nNorrsken AB\nStorgatan 14", "Norrsken AB"),
+        ("Riverbank Dental\n14 Foundry Lane", "Riverbank Dental"),
+    ],
+)
+def test_under_its_heading_the_vendor_is_whole_and_is_no_town_or_job_title(block, name):
+    assert saved("vendor_name", head=f"^Invoice\n\n\nFrom\n{block}\n\n") == name
+
+
+@pytest.mark.parametrize(
+    ("head", "name"),
+    [
+        ("^Bocca e figli\n14 Foundry Lane", "Bocca e figli"),
+        ("^KESTREL MOBILE WELDING\n14 Foundry Lane", "KESTREL MOBILE WELDING"),
+        ("^Harlow Quill Ltd\nThe Old Dairy, Mill Lane, Stroud GL5 2QN", "Harlow Quill Ltd"),
+        ("^AMES & BELL\nRechtsanwälte PartG mbB\n14 Foundry Lane", "AMES & BELL Rechtsanwälte PartG mbB"),
+        ("^MOOR              Koffiehuis Moor BV\n                   14 Foundry Lane", "Koffiehuis Moor BV"),
+    ],
+)
+def test_a_letterhead_gives_one_vendor(head, name):
+    assert saved("vendor_name", head=f"{head}\n\n^Invoice\n") == name
+
+
+def test_the_two_ends_of_a_flight_are_no_parties():
+    analysis = invoice(buyer="\n\nPNR: Q7KD2M    Flight: MN 512    From: BLR    To: PNQ\n\n")
+    assert (analysis.value("vendor_name"), analysis.value("buyer_name")) == ("Harlow Quill Ltd", None)
