@@ -78,7 +78,7 @@ def _loose_marks(phrase: Phrase, *, on_an_amount: bool) -> Iterator[_Mention]:
         mark, is_a_code = match[0], len(match[0]) == len("EUR")
         in_a_word = mark in "元円원" and len(phrase.text) > 1 and "(" not in phrase.text
         stands_out = is_a_code and mark.isupper() and not phrase.text.isupper()
-        labelled = phrase.concepts & _NAMES_MONEY or not phrase.unknown
+        labelled = phrase.concepts & _NAMES_MONEY or not (phrase.unknown or mark == "Ft")  # also feet, or a flat rate
         if (labelled or stands_out) and not in_a_word and (is_a_code or not on_an_amount):
             yield currencies_of(mark), Span(phrase, *match.span())
 

@@ -26,7 +26,7 @@ TYPE_OF_CONCEPT = {
 """Where a title has several, the first wins: a `Proforma invoice` is no invoice."""
 
 KINDS = frozenset(TYPE_OF_CONCEPT)
-_IN_A_TITLE = NEUTRAL | KINDS | concepts("number document tax service item page payment buyer")
+_IN_A_TITLE = NEUTRAL | KINDS | concepts("number document tax service item page payment buyer on_account")
 _MAKES_A_LABEL = concepts(
     "about details date total amount due address terms reference previous period net gross contact name"
 )

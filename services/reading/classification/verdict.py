@@ -81,8 +81,9 @@ def _may_be_another_kind(document: Document, document_type: str, titles: list[Ti
     warned = any(other.concept in NEVER_CITED and other.score >= MIN_TITLE for other in titles)
     like_a_statement = "ledger" in document.concepts or (signs.lists_invoices and not signs.taxed)
     coded_as_a_credit = document_type == "invoice" and any(map(_gives_the_credit_code, document.amounts))
-    self_billed = document_type == "credit_note" and "self_billed" in document.concepts and not signs.negative
-    return warned or self_billed or coded_as_a_credit or (titles[0].score < 1 and like_a_statement)
+    may_be_a_sale = "self_billed" in document.concepts or "on_account" in titles[0].phrase.concepts
+    no_refund = document_type == "credit_note" and may_be_a_sale and not signs.negative
+    return warned or no_refund or coded_as_a_credit or (titles[0].score < 1 and like_a_statement)
 
 
 def _may_be_a_bill(document: Document, document_type: str, titles: list[Title], signs: Signs) -> bool:
@@ -102,7 +103,8 @@ def _may_be_a_bill(document: Document, document_type: str, titles: list[Title], 
     # Bills from utilities and shops are often headed `Statement` or `Order`.
     settled = bool(document.concepts & {"card", "tendered", "paid"}) and signs.taxed
     charged = signs.taxed and document_type in ("statement", "other", "contract")
-    return invoiced or (signs.total and (signs.due or settled or charged or title.score < 0.75))
+    bought = document_type == "purchase_order" and "paid" in document.concepts
+    return invoiced or bought or (signs.total and (signs.due or settled or charged or title.score < 0.75))
 
 
 def _gives_the_credit_code(line: Line) -> bool:

@@ -15,6 +15,8 @@ LETTERHEAD_PHRASES = 40
 _OF_PAYING = concepts("due payment debited days")
 _NOT_OF_PAYING = concepts(f"{OTHER_EVENTS} discount paid issued")
 _FULL_STOP = re.compile(r"(?:[^\W\d]{4}|\d\d|\))[.!] (?=[A-Z])")
+_ENDINGS = ("", ".", ",", "r.", "r", "roku")
+"""Polish writes `year` after a date."""
 _PLACE = re.compile(r"[A-ZÀ-Ž][^\d:]{2,30}, ?(?:\w{1,4}\.? )?$")
 
 
@@ -24,11 +26,11 @@ def rate_by_position(date: Date, labels: list[Label], head: Document) -> float:
     if page is not head.first_page or any("number" in label.concepts and label.colon for label in labels):
         return 0.0
     lead = _lead(date)
-    if (_PLACE.match(lead) or _is_a_town(lead.strip(), head)) and date.end >= len(date.phrase.text) - 1:
+    if (_PLACE.match(lead) or _is_a_town(lead.strip(), head)) and date.phrase.text[date.end :].strip() in _ENDINGS:
         return AFTER_A_PLACE
     before = (token for token in date.phrase.tokens if token.end <= date.start and token.kind != "comma")
     after_a_weekday = lead[:1].isalpha() and all(token.concepts == FILLER for token in before)
-    alone = (date.start == 0 or after_a_weekday) and not any(label.colon for label in labels)
+    alone = (date.start == 0 or after_a_weekday) and not any(map(_claims_it, labels))
     return UNLABELLED if alone and date.phrase.y0 < HEAD_OF_THE_PAGE * page.height else UNLABELLED / 2
 
 
@@ -52,6 +54,11 @@ def speaks_of_paying(date: Date) -> bool:
     if found - FILLER - MONTHS == {"dated"} and (above := phrase.above()):  # the sentence began there
         found |= above.concepts
     return not found & _NOT_OF_PAYING and (bool(found & _OF_PAYING) or found >= {"until", "greeting"})
+
+
+def _claims_it(label: Label) -> bool:
+    """`Billed to:` far to its left heads an address."""
+    return label.colon and (label.unknown > 0 or label.concepts not in ({"buyer"}, {"seller"}, {"third_party"}))
 
 
 def _lead(date: Date) -> str:

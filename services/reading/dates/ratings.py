@@ -20,7 +20,7 @@ from services.reading.dates.meanings import (
     issue_of,
 )
 from services.reading.page.document import Document
-from services.reading.page.labels import TORN, Label, labels_of
+from services.reading.page.labels import BELOW, TORN, Label, labels_of
 from services.reading.page.spans import Date, Span
 from services.reading.page.tokens import UNKNOWN
 from services.values.dates import DateOrder
@@ -59,7 +59,14 @@ def _with_labels(dates: list[Date]) -> Iterator[tuple[Date, list[Label]]]:
         labels = labels_of(date, floor, prose=True)
         if date.start and (town := _TOWN_BEFORE.search(date.phrase.text, floor, date.start)):
             labels += labels_of(Span(date.phrase, town.start(), date.end), floor, prose=True)
-        yield date, labels
+        yield date, labels or _shared_with_the_number(date)
+
+
+def _shared_with_the_number(date: Date) -> list[Label]:
+    """`Invoice no. and date`, over the number, over the date."""
+    number = None if date.start else date.phrase.above(1.0)
+    heading = number.above(1.0) if number and number.coded else None
+    return [Label.of(heading).weighted(BELOW)] if heading and heading.concepts >= {"number", "date"} else []
 
 
 def _rate(date: Date, labels: list[Label], head: Document, document_type: str) -> Rated:

@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from services.reading.page.document import Document
 from services.reading.page.labels import concepts
 from services.reading.page.layout import Phrase
-from services.reading.parties.addresses import is_a_way_to_reach, is_an_address
+from services.reading.parties.addresses import is_a_way_to_reach, is_an_address, is_full_address
 from services.reading.parties.entities import label_of
 from services.reading.parties.names import Name
 from services.values.identifiers import VAT_NUMBER
@@ -61,6 +61,7 @@ class Surroundings:
         at_the_top = first_page and leads and self._at_the_top(phrase)
         address = next(filter(is_an_address, block[:NAME_LINES]), None) if has_address else None
         large = phrase.size >= LARGE_TYPE * self.document.body_size and not (address and address.size >= phrase.size)
+        has_address = has_address or (large and at_the_top and self._is_near_an_address(phrase))
         label = label_of(name)
         found = {
             "sender_line": name.addressed,
@@ -73,7 +74,8 @@ class Surroundings:
             "in_a_form": label == {"name"},
             "one_of_two": self._is_one_of_two(name, block),
             "person": "person" in phrase.concepts,
-            "attention": not name.addressed and any(map(_addresses_someone, block[:2])),
+            "attention": not name.addressed and (any(map(_addresses_someone, block[:2])) or _follows_attention(phrase)),
+            "signs_in_person": not name.legal and name.line.index > BLOCK_LINES and _closes_a_letter(phrase),
         }
         if has_address or name.legal or name.addressed or at_the_top:
             found |= _in_its_block(phrase, block) | self._by_its_place(name, block, has_address)
@@ -81,15 +83,21 @@ class Surroundings:
 
     def _by_its_place(self, name: Name, block: list[Phrase], has_address: bool) -> dict[str, bool]:
         phrase, at_the_foot = name.phrase, in_the_footer(name.phrase)
-        closing = phrase.above(SIGNATURE_GAP) if name.legal else None
         return {
             "footer": at_the_foot and (name.addressed or has_address or (name.legal and "©" not in phrase.text)),
             "imprint": at_the_foot and name.legal and self.has_an_imprint,
-            "signs": closing is not None and "greeting" in closing.concepts and closing.text.endswith(","),
+            "signs": name.legal and _closes_a_letter(phrase),
             "window": has_address and not at_the_foot and self._under_a_sender_line(name),
             "registered_address": has_address and not at_the_foot and self._is_in_the_footer(block[:NAME_LINES]),
             "under_a_heading": has_address and _under_an_unknown_heading(phrase),
         }
+
+    def _is_near_an_address(self, phrase: Phrase) -> bool:
+        """A letterhead may set its address to the right, or give a street with no number."""
+        beside, below = phrase.right(), phrase.below()
+        if beside and is_full_address(beside.text, beside.concepts):
+            return beside not in self.by_phrase and beside.above(1.2) not in self.by_phrase
+        return below is not None and "street" in below.concepts and "," in below.text
 
     def _is_a_building(self, name: Name) -> bool:
         """`The Old Dairy, Mill Lane, Stroud`, right under a firm that has no other address."""
@@ -124,7 +132,12 @@ class Surroundings:
         following = [*block[:1], *filter(None, [phrase.right() if phrase.words[0].cell else None])]
         peers = [each for each in following if each in self.by_phrase and not _stands_out(phrase, each)]
         peers = [each for each in peers if not is_a_slogan(each.text)]
-        return bool(peers) or is_a_slogan(name.text)
+        return bool(peers) or (is_a_slogan(name.text) and not self._is_a_wordmark(name, block))
+
+    def _is_a_wordmark(self, name: Name, block: list[Phrase]) -> bool:
+        """All in small letters, in large type, right over its address."""
+        large = name.phrase.size >= LARGE_TYPE * self.document.body_size
+        return name.text.islower() and large and any(map(is_an_address, block[:1]))
 
     def _under_a_sender_line(self, name: Name) -> bool:
         above: Phrase | None = name.phrase
@@ -155,6 +168,19 @@ def _in_its_block(phrase: Phrase, block: list[Phrase]) -> dict[str, bool]:
 
 def _addresses_someone(phrase: Phrase) -> bool:
     return "attention" in phrase.concepts or phrase.concepts >= _YOUR_NUMBER
+
+
+def _follows_attention(phrase: Phrase) -> bool:
+    above = phrase.above(1.2)
+    return above is not None and above.unknown > 0 and "attention" in above.tokens[0].concepts
+
+
+def _closes_a_letter(phrase: Phrase) -> bool:
+    closing = phrase.above(SIGNATURE_GAP)
+    if not closing or "greeting" not in closing.concepts:
+        return False
+    last = closing.tokens[-1]
+    return closing.text.endswith(",") or (last.language == "de" and "greeting" in last.concepts)
 
 
 def _works_for(person: Name, firm: Name) -> bool:

@@ -112,7 +112,8 @@ class _Page:
         companies = companies or [name for name in inside[1:2] if employs(name, inside[0])]
         if zone.party == "seller" and not companies:
             companies = [name for name in inside[:2] if any(owns(name, domain) for domain in self.domains)]
-        others = [name for name in inside if not name.phrase.concepts & {"contact", "person"}]
+        others = [name for name in inside if not (name.concepts & {"contact", "person"} or "contact" in name.intro)]
+        others = [name for name in others if name is inside[0] or not name.phrase.coded]
         if zone.party == "seller":
             near = zone.phrases[: NAME_LINES - 1]
             others = inside = [name for name in inside if "contact" not in label_of(name) and name.phrase in near]

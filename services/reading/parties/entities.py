@@ -22,6 +22,7 @@ TOP_LINES = 2
 _DATE_FOLLOWS = re.compile(r", (?:\w{1,4} )?\d\d?[./]\d\d?[./]\d{4}")
 _OF_A_BANK = re.compile(r"\bban(?:k(?!s)|c[ao]|qu)|banken\b|bank\b|banca\b", re.IGNORECASE)
 """Not `Fairbanks` or `Bancroft`."""
+_INITIAL_AND_SURNAME = re.compile(r"(?:[A-Z]\. ?){1,2}[A-ZÀ-Ž][^\W\d]{2,}")
 _OF_AN_ACCOUNT = concepts("iban bank_code account holder payment")
 _OF_A_PARTY = concepts("name firm address contact attention account filler details our your")
 
@@ -68,7 +69,7 @@ def group(names: list[Name]) -> list[Entity]:
         longer = [entities[other] for other in following if other.startswith(key) and other in entities]
         longer = [entity for entity in longer if any(name.legal for name in entity.names)] or longer
         longer = longer or _known_by(key, entities)
-        longer = longer or _under(entities[key].names[0], entities)
+        longer = longer or _under(entities[key].names[0], entities) or _in_full(entities[key].names[0], entities)
         if len(longer) == 1:
             longer[0].names += entities.pop(key).names
     return list(entities.values())
@@ -102,6 +103,25 @@ def with_the_imprint(entities: list[Entity]) -> list[Entity]:
 def _own_words(entity: Entity) -> set[str]:
     words = (word for word in entity.names[0].text.split() if not only_describes(word))
     return {key for word in words if len(key := squeeze(word)) >= MIN_SHARED_KEY}
+
+
+def _in_full(short: Name, entities: dict[str, Entity]) -> list[Entity]:
+    """`Ilse Varga` for `I. Varga`, and `Dr Ilse Varga` for `Ilse Varga`."""
+    initial = is_abbreviated(short)
+    ending = squeeze(short.text.rpartition(".")[2]) if initial else short.key
+    others = (each for key, each in entities.items() if key != short.key and key.endswith(ending))
+    if initial:
+        return [each for each in others if each.names[0].text[0] == short.text[0] and not each.names[0].legal]
+    return [each for each in others if _is_only_titled(each.names[0], short)]
+
+
+def is_abbreviated(name: Name) -> bool:
+    return bool(_INITIAL_AND_SURNAME.fullmatch(name.text))
+
+
+def _is_only_titled(name: Name, short: Name) -> bool:
+    title = name.phrase.tokens[0]
+    return " " in short.text and "person" in title.concepts and squeeze(name.text[title.end :]) == short.key
 
 
 def _under(logo: Name, entities: dict[str, Entity]) -> list[Entity]:
@@ -169,8 +189,7 @@ def _is_incidental(name: Name) -> bool:
         return True  # a building
     if label and not label <= _OF_A_PARTY:
         return not name.legal or bool(label & {"bank", "delivery", "bank_code", "iban"})
-    inside = name.phrase.tokens_in(name.start, name.end)
-    is_a_bank = any("bank" in token.concepts for token in inside) or _OF_A_BANK.search(name.text)
+    is_a_bank = "bank" in name.concepts or _OF_A_BANK.search(name.text)
     return bool(is_a_bank) and name.line.index > TOP_LINES and not _is_a_party(name)
 
 

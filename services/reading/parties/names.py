@@ -42,6 +42,10 @@ class Name(Span):
     """The rest of it, on the next line."""
 
     @property
+    def concepts(self) -> Concepts:
+        return UNKNOWN.union(*(token.concepts for token in self.phrase.tokens_in(self.start, self.end)))
+
+    @property
     def in_full(self) -> str:
         return f"{self.text} {self.wrapped}".rstrip()
 
@@ -90,7 +94,7 @@ def _name(phrase: Phrase, start: int, end: int, form: Form | None, intro: Concep
     if len(text) > MAX_LENGTH or sum(map(str.isalpha, text)) < 2 or _WEB_OR_STAMP.search(text):
         return None
     tokens = phrase.tokens_in(start, name.end)
-    found = UNKNOWN.union(*(token.concepts for token in tokens))
+    found = name.concepts
     if _INITIALS.match(text):
         found -= tokens[0].concepts  # they spell a term by accident
     if not (_goes_with_its_form(name, form, found) if form else is_wordy(text, tokens, found)):

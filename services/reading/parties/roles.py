@@ -7,7 +7,7 @@ from services.domain.policy import Company
 from services.reading.page.candidates import Candidate, alternatives, joint_certainty
 from services.reading.parties.comparisons import compare, mark_the_address_beside_the_delivery, mark_the_addressee
 from services.reading.parties.doubts import doubts_the_buyer, doubts_the_vendor
-from services.reading.parties.entities import Entity, spells_out
+from services.reading.parties.entities import Entity, is_abbreviated, spells_out
 from services.reading.parties.names import Name
 from services.reading.parties.weights import BUYER, CLUES, VENDOR, Ranking, ranked
 from services.reading.parties.zones import Zone
@@ -99,6 +99,7 @@ def _best_mention(entity: Entity, heading: str) -> Name:
         names,
         key=lambda name: (
             name.legal,
+            not is_abbreviated(name),
             name is entity.clues.get(heading),
             any(spells_out(name, logo) for logo in names),
             name in addressed,

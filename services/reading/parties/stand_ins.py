@@ -5,8 +5,9 @@ import re
 from rapidfuzz.fuzz import partial_ratio
 
 from services.domain.pages import Page
-from services.reading.page.labels import concepts
+from services.reading.page.labels import NEUTRAL, concepts
 from services.reading.page.spans import CLEAR_SCORE
+from services.reading.parties.addresses import is_an_address
 from services.reading.parties.blocks import is_a_slogan
 from services.reading.parties.comparisons import ADDRESS_AREA, HEAVIER
 from services.reading.parties.entities import Entity
@@ -47,9 +48,38 @@ def stands_in_for_the_buyer(buyer: Entity) -> bool:
         return False
     if _is_no_party(name) or is_a_department(name.text) or _MEASURE.search(name.text) or _may_be_cut_short(buyer):
         return True
+    if _may_be_its_contact(buyer) or _has_only_numbers_under_it(buyer) or _may_be_the_subject(name):
+        return True
     low = name.phrase.y0 > ADDRESS_AREA * name.line.page.height
     worded = is_a_slogan(name.text) and (low or name.text.islower() or len(name.text.split()) >= MAX_BRAND_WORDS)
     return worded and buyer.clues.keys().isdisjoint(_LABELS_A_BUYER)
+
+
+def _may_be_its_contact(buyer: Entity) -> bool:
+    """Two words over three that head the address: a person and a firm, or a firm and its building."""
+    name = buyer.names[0]
+    below = name.phrase.below(1.0)
+    if not below or below.coded or TRADE.search(name.text) or len(name.text.split()) != 2 or not below.text.istitle():
+        return False
+    address = below.below(1.0)
+    a_place = below.concepts - NEUTRAL or "," in below.text
+    return below.unknown > 2 and not a_place and address is not None and is_an_address(address)
+
+
+def _may_be_the_subject(name: Name) -> bool:
+    """`Invoice for` goes on with what was sold as often as with who bought it."""
+    below = name.phrase.below(1.0)
+    return "invoice" in name.intro and not (below and is_an_address(below))
+
+
+def _has_only_numbers_under_it(buyer: Entity) -> bool:
+    """A column's heading or an item may stand over something that looks like an address."""
+    phrase = buyer.names[0].phrase
+    beside = phrase.right()
+    in_a_row = len(phrase.words) == 1 or (
+        beside is not None and bool(_MEASURE.search(beside.text)) and not beside.unknown
+    )
+    return in_a_row and buyer.clues.keys() <= {"address", "one_of_two", "foreign_domain"} and beside is not None
 
 
 def _may_be_no_name(vendor: Entity) -> bool:
@@ -79,14 +109,20 @@ def _may_be_cut_short(party: Entity) -> bool:
 
 def _has_more_words(name: Name) -> bool:
     more = None if name.legal or TRADE.search(name.text) else _MORE_WORDS.fullmatch(name.phrase.text, name.end)
-    known = any(token.concepts for token in name.phrase.tokens if token.start > name.end)
+    known = any(token.concepts - NEUTRAL for token in name.phrase.tokens if token.start > name.end)
     return bool(more and not known and not only_describes(more[1]))
 
 
 def _is_no_party(name: Name) -> bool:
-    """Whatever heading it stands under. `Business details` is itself a heading."""
-    ends = name.phrase.tokens[0].concepts | name.phrase.tokens[-1].concepts
-    return _is_a_place(name) or is_a_job_title(name.text) or (name.text == name.phrase.text and "details" in ends)
+    """Whatever heading it stands under."""
+    return _is_a_place(name) or is_a_job_title(name.text) or (name.text == name.phrase.text and _is_a_heading(name))
+
+
+def _is_a_heading(name: Name) -> bool:
+    """`Business details`, or `Made out to`."""
+    first, last = name.phrase.tokens[0], name.phrase.tokens[-1]
+    leads_on = last.concepts and last.concepts <= NEUTRAL and name.phrase.text_of(last).islower()
+    return "details" in first.concepts | last.concepts or (bool(leads_on) and name.text[last.start - 1] == " ")
 
 
 def _is_a_place(name: Name) -> bool:

@@ -15,6 +15,7 @@ CLUES = {
     "foreign_domain": (-0.25, 0.0),
     "sender_line": (2.0, -2.0),
     "signs": (2.0, -2.0),  # a legal name under `Kind regards,`
+    "signs_in_person": (1.25, -1.0),
     "footer": (2.0, -3.0),
     "imprint": (1.5, 0.0),  # a legal name in a footer of tax and register numbers
     "in_the_imprint": (1.5, -2.0),  # a brand at the top that the footer spells out again

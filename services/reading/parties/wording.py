@@ -15,7 +15,7 @@ def reads_as_a_name(text: str) -> bool:
     """Short, and mostly capitalised."""
     words = text.split()
     lower = sum(word.islower() and len(word) > 3 for word in words)
-    return len(words) <= MAX_WORDS and (lower <= 1 or len(words) <= (4 if text.strip()[:1].isupper() else 2))
+    return len(words) <= MAX_WORDS and (lower <= 1 or len(words) <= (4 if text.strip()[:1].isupper() else 3))
 
 
 def is_wordy(text: str, tokens: list[Token], found: Concepts) -> bool:

@@ -1,6 +1,6 @@
 """The blocks of a page that a heading such as `Bill to` gives to one party."""
 
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Literal, NamedTuple
 
 from services.reading.page.document import Document
@@ -51,9 +51,9 @@ def zones_of(document: Document) -> list[Zone]:
         phrase: party for phrase in document.phrases if phrase.concepts & _HEADS and (party := _heading(phrase))
     }
     for heading, party in list(headings.items()):
-        beside = heading.right()
-        if party == "seller" and beside and beside.text.rstrip(":").lower() == "for":
-            headings[beside] = "buyer"  # elsewhere `For` heads a project or a signature
+        near = (heading.right(), *islice(heading.column_below(FIRST_GAP), MAX_BLOCK_LINES)) if party == "seller" else ()
+        if other := next((each for each in near if each and each.text.rstrip(":").lower() == "for"), None):
+            headings[other] = "buyer"  # away from `From`, it heads a project or a signature
     for to in (phrase for phrase in document.phrases if phrase.concepts == {"to"} and len(phrase.tokens) <= 2):
         above = to.above(1.0)  # forms from line printers set `SOLD` over `TO`
         if above and (stacked := party_of(vocabulary().concepts.get(squeeze(above.text + to.text), UNKNOWN))):
@@ -75,7 +75,7 @@ def _heading(phrase: Phrase) -> Party | None:
     beside = phrase.right()
     numbered = phrase.coded and not phrase.unknown and not phrase.text.endswith(")")  # `Buyer (BG-7)`
     if found.isdisjoint(_PARTIES):  # `From` and `To` also stand before dates, and in sentences
-        if phrase.coded or (beside and beside.coded and not beside.unknown) or not phrase.text[0].isupper():
+        if phrase.coded or (beside and beside.coded and not beside.unknown) or not _opens_a_block(phrase):
             return None
         if len(phrase.text) < 2 or (phrase.concepts != found and not phrase.unknown):
             return None
@@ -92,6 +92,13 @@ def party_named(label: Concepts, phrase: Phrase) -> Party | None:
     party = party_of(label)
     beside = filter(None, (phrase.above(1.0), phrase.below(1.0))) if party == "buyer" and phrase.unknown else ()
     return None if any("iban" in each.concepts or iban_is_valid(each.text) for each in beside) else party
+
+
+def _opens_a_block(phrase: Phrase) -> bool:
+    """With a capital, or alone at the start of a row."""
+    return phrase.text[0].isupper() or (
+        phrase.text in ("from", "to") and not phrase.index and len(phrase.line.phrases) == 2
+    )
 
 
 def _heads_journeys(row: list[Phrase]) -> bool:
@@ -157,11 +164,22 @@ def _value_beside(heading: Phrase, headings: dict[Phrase, Party]) -> Phrase | No
     if below and below.text.isdigit() and ":" not in heading.text and not beside.coded and len(beside.words) == 1:
         return None  # a customer's number under its heading, and the next heading
     runs_down = below and below.unknown and ":" not in below.text and abs(below.x0 - heading.x0) < 2 * heading.size
-    if below and runs_down and (below.x1 < beside.x0 or below.y0 - heading.y1 < heading.size):
+    if (
+        below
+        and runs_down
+        and not _labels_a_number(below, beside)
+        and (below.x1 < beside.x0 or below.y0 - heading.y1 < heading.size)
+    ):
         return None
     reach = (20 if heading.text.endswith(":") or beside.text.startswith(":") else 12) * heading.size
     in_a_list = len(heading.line.phrases) == 2 and _ends_a_list(heading, beside)
     return beside if in_a_list or beside.x0 - heading.x1 < reach else None
+
+
+def _labels_a_number(label: Phrase, over: Phrase) -> bool:
+    """Then it is the next label of a list, and not the name under a heading."""
+    value = label.right()
+    return value is not None and _is_a_number(value) and abs(value.x0 - over.x0) < label.size and len(label.words) < 3
 
 
 def _ends_a_list(label: Phrase, value: Phrase) -> bool:

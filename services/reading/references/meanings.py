@@ -24,7 +24,7 @@ def _numbered(subject: str, score: float = 1.0) -> dict[str, float]:
 
 
 def _meaning(scores: dict[str, float]) -> Meaning:
-    return Meaning(_VAGUE | scores, allows="document number self_billed", vetoes=_OTHER_SUBJECTS)
+    return Meaning(_VAGUE | scores, allows="document number self_billed on_account", vetoes=_OTHER_SUBJECTS)
 
 
 NUMBER_BY_TYPE = {

@@ -32,7 +32,7 @@ def read_number(document: Document, codes: list[Code], document_type: str, title
     labelled = [(code, _rate(document, code, score, title)) for code in codes if (score := meaning.score(code.labels))]
     scores = {code.span: score for code, score in labelled}
     if not any(score >= CLEARLY_LABELLED and _settles_it(document, code) for code, score in labelled):
-        spans = by_the_title(codes, title) if title else []
+        spans = [span for span in by_the_title(codes, title) if not _is_a_quantity(span, document)] if title else []
         if not spans and document_type == "invoice":
             spans = [span for span, labels in codes if names_itself(span) and not meaning.vetoed(labels)]
         scores |= {span: BESIDE_THE_TITLE * plausibility(document, span) for span in spans}
@@ -55,6 +55,13 @@ def _rate(document: Document, code: Code, score: float, title: Phrase | None) ->
     if span.phrase is title and score >= CLEARLY_LABELLED:
         score = max(score, BESIDE_THE_TITLE)  # no label elsewhere overrules it unseen
     return score * (CITED if cited or paired else 1) * plausibility(document, span)
+
+
+def _is_a_quantity(span: Span, document: Document) -> bool:
+    """Under `No.`, in a row with prices and no date."""
+    left = span.phrase.left()
+    labelled = span.start or (left and "number" in left.concepts)
+    return not labelled and document.is_priced(span.line) and span.line not in document.dates
 
 
 def _is_cited(document: Document, span: Span, title: Phrase | None) -> bool:

@@ -54,12 +54,16 @@ def _adjustment(found: Concepts) -> Roles:
         return {"tax": 0.8, "charge": 0.8}
     if {"discount", "paid"} <= found and "excluding" not in found:
         return {"paid": 1.0}  # a payment never lowers the total
+    if {"due", "charge", "amount"} <= found:
+        return {}  # `Fees payable`
     if {"total", "charge", "amount"} <= found:
         return {"charge": 1.0, "subtotal": 0.7}  # `Total fees`
     adjustments: tuple[Role, ...] = ("withheld", "rounding", "discount", "tip", "charge")
     for role in adjustments:
         if role in found:
             return {role: 1.0, "paid": 0.4} if role == "discount" else {role: 1.0}
+    if found == {"delivery", "total"}:
+        return {"charge": 0.9, "total": 0.5}
     return {"charge": 0.9} if "delivery" in found and not found & {"total", "due"} else {}
 
 

@@ -1,5 +1,6 @@
 """The rows of a tax breakdown: a base, its tax and perhaps their sum."""
 
+import re
 from decimal import Decimal
 from itertools import permutations
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from services.reading.totals.arithmetic import HIGHEST_RATE, is_tax_on
 MAX_ROWS_UNDER_A_HEADING = 5
 FAR_ABOVE = 0.6
 """The weight of a heading for a number that is not the first under it."""
+_CENTS = re.compile(r"\d[.,]\d\d$")
 
 
 class TaxRow(NamedTuple):
@@ -68,7 +70,9 @@ def column_heading(phrase: Phrase) -> Label | None:
         if not above:
             break
         if above.concepts - {"filler"} or above.unknown:
-            if (above.coded and "percent" not in above.concepts) or _has_its_own_amount(above):
+            if (above.coded and ("percent" not in above.concepts or _CENTS.search(above.text))) or _has_its_own_amount(
+                above
+            ):
                 return None
             return label_before(above, prose=True).weighted(FAR_ABOVE if depth else ABOVE)
         above = above.above()

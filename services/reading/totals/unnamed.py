@@ -25,11 +25,11 @@ def unnamed_total(ledger: Ledger, document: Document) -> Figure | None:
         if amount not in understood and amount.line.concepts.isdisjoint(_OF_ANOTHER_TIME):
             total = Figure(amount, {"total": BY_ITS_SUM_ALONE})
             proof = prove(total, ledger)
-            if proof.strength > TAX_INCLUDED and proof.net and proof.net.figures and (proof.tax or amount not in named):
+            printed = any(part and part.figures for part in (proof.net, proof.tax))
+            if proof.strength > TAX_INCLUDED and printed and (proof.tax or amount not in named):
                 return total
-    return (
-        None if any(max(each.roles.values()) > THE_ONLY_SUM for each in named.values()) else _under_a_column(document)
-    )
+    all_vague = all(max(each.roles.values()) <= THE_ONLY_SUM for each in named.values())
+    return _under_a_column(document) if all_vague else None
 
 
 def name_the_subtotal(figures: list[Figure], document: Document) -> None:

@@ -52,3 +52,15 @@ def test_a_letter_that_chases_an_invoice_is_not_saved_as_one():
 
 def test_a_form_that_serves_as_invoice_or_credit_note_needs_a_person():
     assert reasons(analyse(changed("^Invoice", "^Invoice / Credit note"))) == [("low_confidence", "document_type")]
+
+
+@pytest.mark.parametrize(("title", "kind"), [("Cash/Credit invoice", "invoice"), ("Credit invoice", None)])
+def test_a_sale_on_credit_is_not_saved_as_a_credit_note(title, kind):
+    analysis = invoice(head=LETTERHEAD.replace("Invoice", title))
+    assert (None if ("low_confidence", "document_type") in reasons(analysis) else analysis.document_type) == kind
+
+
+def test_an_order_that_has_been_paid_is_not_filed_away():
+    head, details = LETTERHEAD.replace("Invoice", "Order"), "Date: 17 March 2026\n"
+    analysis = invoice(head=head, details=details, sums=["Total|£100.00"], foot="Paid via Craftlane")
+    assert ("low_confidence", "document_type") in reasons(analysis)

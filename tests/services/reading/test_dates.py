@@ -188,3 +188,15 @@ def test_a_vendors_habit_of_writing_the_year_first_holds_on_an_english_page():
 def test_a_code_that_opens_like_an_iban_names_no_country(code):
     details = f"Invoice number: 2041\nDate: 03/04/2026\nOur reference: {code}\n"
     assert saved("issue_date", head=LETTERHEAD + "Dayton, OH 45401\n", details=details) == "2026-03-04"
+
+
+@pytest.mark.parametrize(
+    "details",
+    [
+        "Invoice no. and date\n2041\n17 March 2026\n\nOrder date: 2 March 2026",
+        "Invoice number: 2041\n\nGdańsk, dnia 17.03.2026 r.",
+        "Invoice number: 2041\n\nShip to:                  17 March 2026",
+    ],
+)
+def test_a_date_needs_no_label_of_its_own(details):
+    assert saved("issue_date", details=details + "\n") == "2026-03-17"

@@ -122,3 +122,9 @@ def test_a_number_that_may_be_a_recent_year_is_doubted():
 def test_a_number_may_look_like_a_date_if_dates_are_written_otherwise(issued, number):
     analysis = invoice(head=LETTERHEAD.replace("Invoice", "Faktura VAT 1/10/2026"), details=f"Invoice date: {issued}\n")
     assert analysis.value("invoice_number") == number
+
+
+def test_a_quantity_under_no_is_not_the_invoices_number():
+    items = "Details        No.        @           £\nToner            5   £20.00     £100.00\n"
+    parts = {"head": "^Harlow Quill Ltd\n14 Foundry Lane\n", "details": "Date: 17 March 2026\n\n^Invoice"}
+    assert saved("invoice_number", items=items, **parts) is None

@@ -295,3 +295,8 @@ def test_a_total_in_far_larger_type_keeps_a_label_that_is_level_with_its_top():
 
 def test_a_gap_after_the_comma_does_not_cut_a_total():
     assert invoice(items="", sums=["Total|£1, 140"]).value("total") == "1140"
+
+
+def test_bare_sums_around_the_tax_are_the_subtotal_and_the_total():
+    sums = " " * 47 + "€100.00\n" + " " * 38 + "VAT @ 20% €20.00\n" + " " * 47 + "€120.00"
+    assert analyse(EURO_HEAD + TABLE + sums).value("total") == "120.00"

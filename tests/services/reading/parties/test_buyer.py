@@ -101,3 +101,27 @@ def test_what_a_heading_or_an_honorific_points_to_is_the_buyer_or_nothing(block,
 def test_the_recipient_of_the_payment_is_not_the_buyer():
     foot = "Recipient: Ilse Varga\nIBAN DE89 3704 0044 0532 0130 00"
     assert invoice(buyer="\n\n\nTomas Reyl\n8 Canal Road\n\n", foot=foot).value("buyer_name") == "Tomas Reyl"
+
+
+@pytest.mark.parametrize(
+    ("block", "name"),
+    [
+        ("Bill to\nIlse Varga\nMarrow Valley Orchards\n8 Canal Road", "empty"),
+        ("Bill to\nM/s Marrowgate Diagnostics\nKestrel 4th Block, Kochi", "Marrowgate Diagnostics"),
+        ("Bill to\nVarga - De Smet\n8 Canal Road", "empty"),
+        ("Made out to\nIlse Varga\n8 Canal Road", "empty"),
+        ("Invoice for Ground Hire", "empty"),
+        ("Plate           Make\n141-T-2208      Transit", "empty"),
+    ],
+)
+def test_a_contact_a_district_or_a_heading_is_not_saved_as_the_buyer(block, name):
+    assert saved("buyer_name", buyer=f"\n\n\n{block}\n\n\n") == name
+
+
+def test_for_under_from_heads_the_buyer():
+    head = "^Invoice\n\nFrom\nHarlow Quill Ltd\n14 Foundry Lane\n\nFor\nMarrowgate\n\n"
+    assert saved("buyer_name", head=head, buyer="") == "Marrowgate"
+
+
+def test_the_next_label_of_a_list_is_not_the_patient():
+    assert saved("buyer_name", buyer="\nPatient     Ilse Varga\nDOB         22.07.1968\n\n") == "Ilse Varga"

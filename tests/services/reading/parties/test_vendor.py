@@ -143,3 +143,17 @@ def test_a_letterhead_gives_one_vendor(head, name):
 def test_the_two_ends_of_a_flight_are_no_parties():
     analysis = invoice(buyer="\n\nPNR: Q7KD2M    Flight: MN 512    From: BLR    To: PNQ\n\n")
     assert (analysis.value("vendor_name"), analysis.value("buyer_name")) == ("Harlow Quill Ltd", None)
+
+
+@pytest.mark.parametrize(
+    ("head", "name"),
+    [
+        ("^Jannik Oberhaus\n\n\nJ. Oberhaus, Lindenweg 4, 37073 Göttingen", "Jannik Oberhaus"),
+        ("^quillkart\n14 Foundry Lane", "quillkart"),
+        ("^Kestrel Builders Mart\nFoundry Road, Lahore", "Kestrel Builders Mart"),
+        ("^Kestrel Hollow              310 Orchard Lane, Dayton, OH 45419", "Kestrel Hollow"),
+        ("\n\n\n\nfrom    nullpunkt OÜ\n        Telliskivi 57, 10412 Tallinn", "nullpunkt OÜ"),
+    ],
+)
+def test_a_name_may_be_shortened_set_in_small_letters_or_apart_from_its_address(head, name):
+    assert saved("vendor_name", head=f"{head}\n\n\n^Invoice\n") == name
