@@ -9,7 +9,7 @@ from hashlib import blake2b
 from uuid import UUID
 
 from services.domain.analysis import Analysis
-from services.values.identifiers import VAT_NUMBER, compact
+from services.values.identifiers import VAT_NUMBER, compact, without_suffix
 from services.values.names import name_key
 from services.values.text import squeeze
 
@@ -20,7 +20,7 @@ REMEMBERED = 1024
 
 def tax_key(tax_id: str) -> str:
     """The same with or without a VAT number's country."""
-    bare = compact(tax_id)
+    bare = without_suffix(tax_id)
     return bare[2:] if VAT_NUMBER.fullmatch(bare) else bare
 
 

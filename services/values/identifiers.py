@@ -23,7 +23,7 @@ _NATIONAL_SHAPES = (
 _KOREAN_SHAPE = re.compile(r"\d{3}-\d\d-\d{5}")
 _KOREAN_WEIGHTS = (1, 3, 7, 1, 3, 7, 1, 3, 5, 1)
 _OUTSIDE_THE_EU = {"CH": "ch.uid", "GB": "gb.vat", "NO": "no.mva"}
-_SWISS_LENGTH = len("CHE123456789")
+_SWISS_SUFFIX = re.compile(r"(?<=^CHE\d{9})(?:MWST|TVA|IVA)$")
 _SEPARATORS = re.compile(r"[\W_]+")
 
 
@@ -51,16 +51,21 @@ def tax_id_is_valid(number: str) -> bool | None:
     """None if the number's shape does not tell which scheme it follows."""
     bare = compact(number)
     if VAT_NUMBER.fullmatch(bare):
-        return _passes(_OUTSIDE_THE_EU.get(bare[:2], "eu.vat"), bare[:_SWISS_LENGTH] if bare[:2] == "CH" else bare)
+        return _passes(_OUTSIDE_THE_EU.get(bare[:2], "eu.vat"), without_suffix(bare))
     if _KOREAN_SHAPE.fullmatch(number):
         return _passes("kr.brn", bare) and _has_its_korean_check_digit(bare)
     scheme = next((scheme for shape, scheme in _NATIONAL_SHAPES if shape.fullmatch(number)), None)
     return _passes(scheme, bare.removeprefix("T")) if scheme else None
 
 
+def without_suffix(number: str) -> str:
+    """Compacted. A Swiss number is the same with or without the name of the tax after it."""
+    return _SWISS_SUFFIX.sub("", compact(number))
+
+
 def same_tax_id(one: str, other: str) -> bool:
     """Equal, with or without the country prefix."""
-    shorter, longer = sorted((compact(one), compact(other)), key=len)
+    shorter, longer = sorted((without_suffix(one), without_suffix(other)), key=len)
     return bool(shorter) and (shorter == longer or (longer[:2].isalpha() and longer[2:] == shorter))
 
 

@@ -130,3 +130,9 @@ def test_the_lines_give_the_documents_own_tax_and_total(total, tax, items, tax_l
     lines = bill_lines(bill, {Decimal(19), Decimal(7)}, Decimal("0.01"))
 
     assert [(line.price, line.rate) for line in lines] == expected
+
+
+async def test_a_swiss_supplier_is_found_with_or_without_the_suffix_of_its_number(send, odoo):
+    supplier = odoo.add("res.partner", name="HQS", vat="CHE-394.922.718 MWST", parent_id=False)
+    await send(tax_id="CHE-394.922.718")
+    assert [bill["partner_id"] for bill in odoo.bills] == [supplier]

@@ -47,3 +47,4 @@ def test_a_tax_number_of_an_unknown_scheme_is_not_judged():
 def test_a_tax_number_is_the_same_with_or_without_its_country():
     assert same_tax_id("PL 856-734-62-15", "8567346215")
     assert not same_tax_id("8567346215", "567346215")
+    assert same_tax_id("CHE-394.922.718 MWST", "CHE394922718")
