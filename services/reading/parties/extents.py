@@ -18,7 +18,7 @@ _LOOKS_LIKE_A_FORM = re.compile(
     r"[A-Z]{2},? (?:\d{4,5}(?:-\d{4})?|[A-Z]\d[A-Z] ?\d[A-Z]\d)(?:$|,)"  # a state: `Reno, NV 89501`
     r"|(?<=\b\d{4} )[A-Z]{2}(?:$|,? [A-Z'])"  # a Dutch postcode: `2511 AB Delft`
     r"|(?<=\b(?:St|Rd|Dr) )SE|(?<=Ave )SE|(?<=(?:Street|Avenue) )SE|(?<=\d )SE \w"  # south-east
-    r"|(?<=, )Co\. [A-Z]|(?<=\d )KG"  # a county, a weight
+    r"|(?:(?<=, )|(?<=^ ))Co\. [A-Z][a-z]|(?<=\d )KG"  # a county, a weight
     r"|(?<=, )AG [A-ZÄÖÜ]\w+,? HR[AB]"  # the court that keeps the register
     r"|(?<= (?:is|be) )limited|(?<= are )limited"
     r"|[A-Z]{2}[-./]\d"  # the prefix of a code: `AB-17`

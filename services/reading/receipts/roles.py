@@ -19,6 +19,7 @@ FINAL, PLAIN, VAGUE, BARE = 1.0, 0.9, 0.55, 0.3
 MIN_SMUDGED = 5
 
 TILL_WORDS = concepts("total amount subtotal change tendered rounding including excluding discount")
+_SUMS = concepts("total amount due")
 _NOT_MONEY_SPENT = concepts("capital phone tax_id company_id previous")
 _ADJUSTMENTS: dict[Role, int] = {"rounding": 2, "discount": 2, "tip": 2, "charge": 1}
 """With how many unknown words each may stand, before its row is rather an item."""
@@ -67,7 +68,7 @@ def meaning_of(wording: Wording) -> tuple[Role, float]:
         return "change", 0
     if role := _adjustment(words, unknown):
         return ("total", FINAL) if role == "rounding" and "total" in words else (role, 0)
-    with_its_tax = "gross" in words or ("including" in words and words & {"total", "amount", "due"})
+    with_its_tax = "gross" in words or ("including" in words and "contained" not in words and words & _SUMS)
     if "tax" in words and not with_its_tax and not words & {"excluding", "base", "subtotal"}:
         return "tax", 0
     if words & {"tendered", "card"} or (words & {"paid", "payment"} and "due" not in words):

@@ -14,6 +14,7 @@ NEARBY_YEARS = 5
 _NOT_A_NUMBER = re.compile(r"[\d.,]*\d[.,]\d\d|\d\d?/\d\d?|\D*\d\.\d|TD\d\d|\d{1,3}(?:st|nd|rd|th)")
 _BRITISH_POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}")
 _ENDS_IN_IDAHO = re.compile(r", ID,? 83\d{3}(?:-\d{4})?(?:$|,)")
+_CLOCK = re.compile(r"(?<![\w:/-])[0-2]?\d:[0-5]\d(?!\d)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -21,6 +22,8 @@ def plausibility(document: Document, span: Span) -> float:
     """From 0 to 1. A label such as `No.` outweighs most of what speaks against a code."""
     text, phrase = span.text, span.phrase
     if len(text) > MAX_LENGTH or phrase.text[span.end : span.end + 2].strip().startswith("%"):
+        return 0.0
+    if any(clock.start() <= span.start < clock.end() for clock in _CLOCK.finditer(phrase.text)):
         return 0.0
     if is_bracketed(phrase.text, span.start, span.end) or phrase.text[span.end :] in ("-", "/"):  # it wraps
         return 0.5

@@ -128,3 +128,7 @@ def test_a_quantity_under_no_is_not_the_invoices_number():
     items = "Details        No.        @           £\nToner            5   £20.00     £100.00\n"
     parts = {"head": "^Harlow Quill Ltd\n14 Foundry Lane\n", "details": "Date: 17 March 2026\n\n^Invoice"}
     assert saved("invoice_number", items=items, **parts) is None
+
+
+def test_a_time_of_day_is_no_number():
+    assert invoice(head="^Receipt\n17 March 2026 at 15:27\n", details="").value("invoice_number") is None

@@ -18,6 +18,7 @@ _ANOTHER_COMPANY = re.compile(
     r"|(?:[\w-]+ ){0,2}(?:subsidiary|member|licensee|franchisee?|division|part) of)\b\W*",
     re.IGNORECASE,
 )
+_WORKING = re.compile(r"\d+ ?[@x×] ?\D{0,3}\d+[.,]\d\d")
 _WORDS = re.compile(r"\b[A-Z]\w{2,} [A-Z]\w{2,}")
 
 
@@ -53,9 +54,20 @@ def _about_the_shop(document: Document) -> Iterator[Line]:
     announced = False
     for row in document.lines[:HEAD_ROWS]:
         priced = _PRICE.search(row.text) and document.money_on(row)
-        if not (announced or priced or row in document.dates or _ANOTHER_COMPANY.match(row.text)):
+        if not (
+            announced
+            or priced
+            or _is_worked_out_below(row)
+            or row in document.dates
+            or _ANOTHER_COMPANY.match(row.text)
+        ):
             yield row
         announced = bool(_ANOTHER_COMPANY.fullmatch(row.text))
+
+
+def _is_worked_out_below(row: Line) -> bool:
+    """An item's name, over `2 @ 8.99`."""
+    return any(_WORKING.match(below.text) for below in row.siblings[row.index + 1 : row.index + 2])
 
 
 def _guess_above(first: Name | None, rows: list[Line]) -> Name | None:

@@ -2,6 +2,7 @@
 
 import re
 
+from services.reading.parties.extents import forms_in
 from services.values.names import LEGAL_FORM
 
 _TRADES = """
@@ -44,7 +45,7 @@ def with_its_form_mended(name: str) -> str:
 
 
 def has_legal_form(text: str) -> bool:
-    return bool(LEGAL_FORM.search(f" {text}") or _SHORT_FORM.search(text))
+    return bool(forms_in(f" {text}") or _SHORT_FORM.search(text))
 
 
 def own_words(text: str) -> str:

@@ -38,6 +38,7 @@ CLEAR = [
     "万隆餐室|[RESTORAN BAN LOONG]",
     "[BAN LOONG]|Camar Sentral Mall",
     "[MOBILE CORNER]",
+    "[Geraghty's]|Main St, Belmullet, Co. Mayo",
     "Merchant name: [BAN LOONG]",
 ]
 
@@ -85,3 +86,8 @@ def test_a_misread_legal_form_is_mended(misread, meant):
 def test_a_faint_word_holds_up_a_name_unless_it_spells_a_trade_or_a_legal_form(faint, waits):
     analysis = analyse_faded(slip("BAN LOONG HARDWARE SDN BHD"), faint, 0.6)
     assert reasons(analysis) == [("low_confidence", "vendor_name")] * waits
+
+
+def test_the_first_item_is_not_saved_as_the_shop():
+    analysis = analyse("SALES RECEIPT\nCoastal Walks\n1 @ 6.60          6.60" + SALE, ocr=True)
+    assert ("low_confidence", "vendor_name") in reasons(analysis)
