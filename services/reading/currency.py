@@ -51,7 +51,19 @@ def read_currency(
         if declared := [(code, where) for code, where in named if _is_declared(where)]:
             return declared[0][1].field(declared[0][0], DOUBTFUL)  # it contradicts the sign
         return _by_country(document, options, span, countries, of_the_buyer)
+    if (
+        len({span.phrase for _, span in named}) == 1
+        and total
+        and _is_in_passing(*named[0], total, countries | of_the_buyer)
+    ):
+        return named[0][1].field(named[0][0], DOUBTFUL)
     return _most_named(named) if named else _unstated(document, countries | of_the_buyer)
+
+
+def _is_in_passing(code: str, span: Span, total: Amount, countries: set[str]) -> bool:
+    """A foreign mark on a single amount that is no part of the total, such as the value of the goods shipped."""
+    apart = isinstance(span, Amount) and abs(span.value) != abs(total.value) and not span.line.concepts & _NAMES_MONEY
+    return apart and code not in map(OF_COUNTRY.get, countries)
 
 
 def _mentions(document: Document) -> list[_Mention]:

@@ -1,5 +1,7 @@
 """The type that the titles and the rest of the page agree on, and how sure that is."""
 
+import re
+
 from services.domain.analysis import PAYABLE_TYPES
 from services.reading.classification.outcome import LIKELY, MIN_MENTION, MIN_TITLE, SURE, UNSURE, Classification, Signs
 from services.reading.classification.titles import NEVER_CITED, OFTEN_CITED, TYPE_OF_CONCEPT, Title
@@ -9,6 +11,8 @@ from services.reading.page.layout import Line
 
 SAFE_MARGIN = 0.25
 CREDIT_NOTE_CODE = 381
+
+_LAST_DIGITS = re.compile(r"(?<![\d.,/-])\d{4}\)?$")
 
 
 def lists_invoices(document: Document) -> bool:
@@ -103,7 +107,7 @@ def _may_be_a_bill(document: Document, document_type: str, titles: list[Title], 
     # Bills from utilities and shops are often headed `Statement` or `Order`.
     settled = bool(document.concepts & {"card", "tendered", "paid"}) and signs.taxed
     charged = signs.taxed and document_type in ("statement", "other", "contract")
-    bought = document_type == "purchase_order" and "paid" in document.concepts
+    bought = document_type == "purchase_order" and ("paid" in document.concepts or _names_a_card(document))
     return invoiced or bought or (signs.total and (signs.due or settled or charged or title.score < 0.75))
 
 
@@ -111,3 +115,8 @@ def _gives_the_credit_code(line: Line) -> bool:
     """Viewers of e-invoices print the type as its code in UNTDID 1001."""
     about_the_type = line.concepts & {"invoice", "document"} and "number" not in line.concepts
     return bool(about_the_type) and line.text.endswith(f": {CREDIT_NOTE_CODE}")
+
+
+def _names_a_card(document: Document) -> bool:
+    """One card by its last digits, rather than the kinds that are accepted."""
+    return any("card" in each.concepts and _LAST_DIGITS.search(each.text) for each in document.phrases)

@@ -88,9 +88,13 @@ def is_an_aside(date: Date, head: Document) -> bool:
 
 
 def is_of_the_small_print(date: Date, labels: list[Label], head: Document) -> bool:
-    """Terms on a later page say when they were issued."""
-    named = any(label.concepts & {"date", *OWN_KINDS} for label in labels)
-    return date.line.page is not head.first_page and not named
+    """Terms on a later page say when they were issued, and so does a permit that is cited by its number."""
+    if date.line.page is not head.first_page:
+        return not any(label.concepts & {"date", *OWN_KINDS} for label in labels)
+    phrase = date.phrase
+    if date.line.index <= TOP_LINES or not phrase.unknown or phrase.concepts.intersection(OWN_KINDS):
+        return False
+    return any("number" in token.concepts for token in phrase.tokens_in(0, date.start))
 
 
 def _is_listed(date: Date, head: Document) -> bool:

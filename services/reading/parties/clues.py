@@ -148,7 +148,8 @@ def _heading_clue(zone: Zone, name: Name) -> str:
     if zone.party != "seller" or name.legal or name.addressed:
         return zone.party
     backed = any(is_an_address(each) or each.concepts & {"tax_id", "address", "web"} for each in zone.phrases[1:])
-    if backed:
+    beside = zone.heading.line.phrases
+    if backed or ([each.concepts for each in beside] == [{"seller"}, {"buyer"}] and not beside[1].unknown):
         return "seller"
     return next((f"bare_{word}" for word in ("firm", "from") if word in zone.heading.concepts), "bare_seller")
 

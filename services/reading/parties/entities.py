@@ -22,6 +22,7 @@ TOP_LINES = 2
 _DATE_FOLLOWS = re.compile(r", (?:\w{1,4} )?\d\d?[./]\d\d?[./]\d{4}")
 _OF_A_BANK = re.compile(r"\bban(?:k(?!s)|c[ao]|qu)|banken\b|bank\b|banca\b", re.IGNORECASE)
 """Not `Fairbanks` or `Bancroft`."""
+_MONOGRAM = re.compile(r"[A-Z] ?&? ?[A-Z]{1,3}")
 _INITIAL_AND_SURNAME = re.compile(r"(?:[A-Z]\. ?){1,2}[A-ZÀ-Ž][^\W\d]{2,}")
 _OF_AN_ACCOUNT = concepts("iban bank_code account holder payment")
 _OF_A_PARTY = concepts("name firm address contact attention account filler details our your")
@@ -63,16 +64,32 @@ def group(names: list[Name]) -> list[Entity]:
         entities.setdefault(name.key, Entity()).names.append(name)
     keys = sorted(entities)
     for position, key in reversed(list(enumerate(keys))):
-        if len(key) < MIN_SHARED_KEY or any(name.legal for name in entities[key].names):
+        if any(name.legal for name in entities[key].names):
             continue
         following = keys[position + 1 : position + MAX_NAMESAKES]
-        longer = [entities[other] for other in following if other.startswith(key) and other in entities]
-        longer = [entity for entity in longer if any(name.legal for name in entity.names)] or longer
-        longer = longer or _known_by(key, entities)
-        longer = longer or _under(entities[key].names[0], entities) or _in_full(entities[key].names[0], entities)
+        longer = _longer_names(key, following, entities) or _with_the_initials(entities[key].names[0], entities)
         if len(longer) == 1:
             longer[0].names += entities.pop(key).names
     return list(entities.values())
+
+
+def _longer_names(key: str, following: list[str], entities: dict[str, Entity]) -> list[Entity]:
+    """`following` are the next keys in the order of the alphabet."""
+    if len(key) < MIN_SHARED_KEY:
+        return []
+    begun = [entities[other] for other in following if other.startswith(key) and other in entities]
+    firms = [entity for entity in begun if any(name.legal for name in entity.names)]
+    short = entities[key].names[0]
+    return firms or begun or _known_by(key, entities) or _under(short, entities) or _in_full(short, entities)
+
+
+def _with_the_initials(logo: Name, entities: dict[str, Entity]) -> list[Entity]:
+    """`Ames & Bell Tools` near the monogram `ABT`, or `AB`."""
+    if logo.line.index > TOP_LINES or not _MONOGRAM.fullmatch(logo.text):
+        return []
+    near = (each for each in entities.values() if each.names[0].line in logo.line.around(2))
+    initials = ((each, "".join(word[0] for word in each.names[0].text.split() if word[0].isupper())) for each in near)
+    return [each for each, letters in initials if logo.key in letters.lower()]
 
 
 def _known_by(key: str, entities: dict[str, Entity]) -> list[Entity]:

@@ -20,10 +20,11 @@ _LOOKS_LIKE_A_FORM = re.compile(
     r"|(?<=\b(?:St|Rd|Dr) )SE|(?<=Ave )SE|(?<=(?:Street|Avenue) )SE|(?<=\d )SE \w"  # south-east
     r"|(?:(?<=, )|(?<=^ ))Co\. [A-Z][a-z]|(?<=\d )KG"  # a county, a weight
     r"|(?<=, )AG [A-ZÄÖÜ]\w+,? HR[AB]"  # the court that keeps the register
-    r"|(?<= (?:is|be) )limited|(?<= are )limited"
+    r"|(?<= (?:is|be) )limited|(?<= are )limited|(?:limited|incorporated) [a-z]"  # in a sentence
     r"|[A-Z]{2}[-./]\d"  # the prefix of a code: `AB-17`
 )
 _SEPARATOR = re.compile(r" (?:[|•●·▪■◆;] ?|[-–—/*I] |[-–](?=\d)|\()|[|•●·▪■◆;:,] ?")
+_BEFORE_A_LABEL = re.compile(r"(?<=\.) (?=[A-Z][A-Za-z]+(?: [a-z]+\.?){1,2}:)")
 _PARTNERS = re.compile(r"[^\d:]* (?:&|and|und|et|i|y|e) [^\d:]*")
 _SURNAME = r"[A-ZÀ-Þ][^\W\d]+"
 _SURNAMES = re.compile(rf"(?:{_SURNAME}, ){{1,4}}{_SURNAME},? (?:LLP|PLLC|P\.?C|PartG)\b")
@@ -48,7 +49,8 @@ def forms_in(text: str) -> list[Form]:
 def segments(phrase: Phrase, forms: list[Form]) -> list[tuple[int, int]]:
     """Cut at punctuation, but not inside `Acme, Inc.`, `Acme (UK) Ltd`, `Acme (Leeds)` or `Ames, Bell and Cole`."""
     text, found, start = phrase.text, [], 0
-    for match in _SEPARATOR.finditer(text):
+    full_stops = filter(None, (_BEFORE_A_LABEL.match(text, form.end()) for form in forms))
+    for match in sorted([*_SEPARATOR.finditer(text), *full_stops], key=re.Match.start):
         mark, end = match[0].strip(), match.end()
         in_a_form = mark in (",", "(") and any(form.start() <= end < form.end() for form in forms)
         region = mark == "(" and any(form.start() > end for form in forms) and _REGION.match(text, end)

@@ -64,27 +64,33 @@ def names_in(phrase: Phrase) -> Iterator[Name]:
         if text[end : end + 2].lstrip().startswith(":"):
             intro = _as_a_label(phrase.tokens_in(start, end))
             continue
-        form = next((form for form in forms if start <= form.start() < end), None)
-        if introducer := _introducer(phrase, start, end):
+        if introducer := max(_introducers(phrase, start, end), key=_names_the_firm, default=None):
             intro, start = introducer.concepts, introducer.end
+        form = next((form for form in forms if start <= form.start() < end), None)
         if (form or intro or start <= 2) and (name := _name(phrase, *trimmed(phrase, start, end, form), form, intro)):
             yield name
         intro = UNKNOWN
 
 
 def _as_a_label(tokens: list[Token]) -> Concepts:
-    if tokens and tokens[-1].concepts >= {"seller", "firm"}:
+    if tokens and _names_the_firm(tokens[-1]):
         return tokens[-1].concepts  # whatever words lead up to `supplier:`
     return UNKNOWN.union(*(token.concepts or STRANGE for token in tokens if token.kind == "word")) or STRANGE
 
 
-def _introducer(phrase: Phrase, start: int, end: int) -> Token | None:
+def _names_the_firm(label: Token) -> bool:
+    """`Supplier` and `In the name of` do. `Issued by` may name an agent."""
+    return label.concepts >= {"seller", "firm"}
+
+
+def _introducers(phrase: Phrase, start: int, end: int) -> Iterator[Token]:
     """`Payable to` introduces a name even without a colon. `Customer` does not: `Customer care` may follow."""
     for token, following in pairwise(phrase.tokens_in(start, end) if phrase.concepts & _INTRODUCES else ()):
         plain = "holder" in token.concepts or " " in phrase.text_of(token) or token.language in ("ja", "ko")
         if token.concepts & _INTRODUCES and following.kind == "word" and plain:
-            return token
-    return phrase.tokens[0] if not start and phrase.text.startswith("From ") and _heads_an_address(phrase) else None
+            yield token
+    if not start and phrase.text.startswith("From ") and _heads_an_address(phrase):
+        yield phrase.tokens[0]
 
 
 def _name(phrase: Phrase, start: int, end: int, form: Form | None, intro: Concepts) -> Name | None:

@@ -20,6 +20,7 @@ CITED = 0.7
 CLEARLY_LABELLED = 0.8
 BESIDE_THE_TITLE = 0.9
 UNOPPOSED_BONUS = 0.03
+LONGEST_COUNT = 2
 
 _SENTENCE_GOES_ON = re.compile(r"(?: [a-zà-ÿ]+){3}")
 _NOT_ALPHANUMERIC = re.compile(r"\W")
@@ -74,7 +75,9 @@ def _is_cited(document: Document, span: Span, title: Phrase | None) -> bool:
 
 
 def _settles_it(document: Document, code: Code) -> bool:
-    """`Invoice ref`, or a label on a later page, gives the number only if nothing by the title is called `No.`"""
+    """`Invoice ref`, `Stage invoice 4` or a label on a later page counts only if nothing by the title is `No.`"""
+    if len(code.span.text) <= LONGEST_COUNT and code.span.phrase.unknown:
+        return False
     found = {name for label in code.labels for name in label.concepts}
     return code.span.line.page is document.first_page and ("reference" not in found or "number" in found)
 

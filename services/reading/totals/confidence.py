@@ -34,7 +34,7 @@ def confidence_in(solution: Solution, document: Document) -> float:
     if not (beyond_doubt or (due and due.value > total.value)) and _larger_amount_follows(total, document):
         confidence -= LARGER_AMOUNT_COST
     is_partial = _lacks_some_tax(solution) or _is_added_to(solution) or _is_short_of_the_lines(solution)
-    if not total.value or is_partial or _is_a_balance(solution, document):
+    if not total.value or is_partial or _is_a_balance(solution, document) or _may_be_reduced(solution):
         confidence = min(confidence, SUSPECT)
     return max(LOWEST, confidence - RIVAL_COST * solution.doubt)
 
@@ -107,6 +107,17 @@ def _is_a_balance(solution: Solution, document: Document) -> bool:
         return not proven or any(each.concepts & _OLD for each in before)
     paid = solution.proof.strength < RESTATED and any("paid" in each.concepts for each in before)
     return paid or _follows_a_deduction(solution, document)
+
+
+def _may_be_reduced(solution: Solution) -> bool:
+    """With no tax between them, what leads down to the amount due is a discount, unless it is called a payment."""
+    total, due = solution.total, solution.due
+    if solution.proof.tax or not due or not 0 < due.value < total.value:
+        return False
+    leading = [each for each in solution.ledger.figures if each.value == total.value - due.value]
+    return bool(leading) and all(
+        each.rate and not each.label.concepts & {"paid", "withheld", "due"} for each in leading
+    )
 
 
 def _has_a_sum(line: Line, document: Document) -> bool:

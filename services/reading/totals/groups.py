@@ -54,7 +54,7 @@ def _level_with(value: Phrase) -> Phrase | None:
 def _goes_on(previous: Amount, amount: Amount, words: Label) -> bool:
     """Whether the words continue the label that stands before the previous number, as in `VAT 20% on`."""
     far = amount.phrase.index - previous.phrase.index > 1
-    if words.opens_phrase and far and words.concepts & {"total", "due"}:
+    if words.opens_phrase and far and words.concepts & {"total", "subtotal", "due", "charge", "discount"}:
         return False
     return previous.printed.percent or previous.phrase is amount.phrase or not words.meaningful
 

@@ -56,6 +56,8 @@ def _adjustment(found: Concepts) -> Roles:
         return {"paid": 1.0}  # a payment never lowers the total
     if {"due", "charge", "amount"} <= found:
         return {}  # `Fees payable`
+    if {"charge", "amount", "excluding", "tax"} <= found:
+        return {"charge": 1.0, "net": 0.8}  # `Fees before tax`
     if {"total", "charge", "amount"} <= found:
         return {"charge": 1.0, "subtotal": 0.7}  # `Total fees`
     adjustments: tuple[Role, ...] = ("withheld", "rounding", "discount", "tip", "charge")

@@ -60,7 +60,8 @@ def test_a_sale_on_credit_is_not_saved_as_a_credit_note(title, kind):
     assert (None if ("low_confidence", "document_type") in reasons(analysis) else analysis.document_type) == kind
 
 
-def test_an_order_that_has_been_paid_is_not_filed_away():
+@pytest.mark.parametrize("foot", ["Paid via Craftlane", "Completed, Amex 1005"])
+def test_an_order_that_has_been_paid_is_not_filed_away(foot):
     head, details = LETTERHEAD.replace("Invoice", "Order"), "Date: 17 March 2026\n"
-    analysis = invoice(head=head, details=details, sums=["Total|£100.00"], foot="Paid via Craftlane")
+    analysis = invoice(head=head, details=details, sums=["Total|£100.00"], foot=foot)
     assert ("low_confidence", "document_type") in reasons(analysis)

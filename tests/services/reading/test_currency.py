@@ -2,6 +2,7 @@ import pytest
 
 from tests.services.reading.parts import (
     BUYER,
+    DETAILS,
     LETTERHEAD,
     changed,
     saved,
@@ -28,3 +29,14 @@ def test_a_bare_dollar_takes_its_country_from_the_page(note, currency):
 
 def test_a_sign_that_contradicts_the_stated_currency_goes_to_review():
     assert reasons(analyse(changed("EUR 119", "   $119") + "Currency: EUR")) == [("low_confidence", "currency")]
+
+
+@pytest.mark.parametrize(("foot", "currency"), [("", None), ("All amounts are in UAE dirhams.", "AED")])
+def test_the_value_of_the_goods_does_not_give_a_forwarders_bill_its_currency(foot, currency):
+    details, sums = DETAILS + "Consignment:      EUR 62,180.00\n", ["Total|100.00"]
+    assert saved("currency", details=details, sums=sums, foot=foot) == currency
+
+
+@pytest.mark.parametrize(("words", "currency"), [("Baht", "THB"), ("Qatari Riyals", "QAR")])
+def test_the_total_in_words_names_the_currency(words, currency):
+    assert saved("currency", sums=["Total|100.00"], foot=f"One Hundred {words} Only") == currency

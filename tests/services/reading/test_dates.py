@@ -200,3 +200,8 @@ def test_a_code_that_opens_like_an_iban_names_no_country(code):
 )
 def test_a_date_needs_no_label_of_its_own(details):
     assert saved("issue_date", details=details + "\n") == "2026-03-17"
+
+
+def test_the_date_of_a_permit_in_the_small_print_is_not_the_invoices():
+    foot = "Printing permit No. 047-318 · Date issued 8 March 2024"
+    assert saved("issue_date", details="Invoice number: 2041\nDate: 17 March 2026\n", foot=foot) != "2024-03-08"

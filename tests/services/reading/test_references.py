@@ -132,3 +132,8 @@ def test_a_quantity_under_no_is_not_the_invoices_number():
 
 def test_a_time_of_day_is_no_number():
     assert invoice(head="^Receipt\n17 March 2026 at 15:27\n", details="").value("invoice_number") is None
+
+
+def test_the_count_of_a_stage_invoice_is_not_its_number():
+    head = "^Stage invoice no. 4\nNo. 2026-118\n\n^Harlow Quill Ltd\n14 Foundry Lane\n"
+    assert saved("invoice_number", head=head, details="Date: 17 March 2026\n") in (None, "2026-118")

@@ -300,3 +300,27 @@ def test_a_gap_after_the_comma_does_not_cut_a_total():
 def test_bare_sums_around_the_tax_are_the_subtotal_and_the_total():
     sums = " " * 47 + "€100.00\n" + " " * 38 + "VAT @ 20% €20.00\n" + " " * 47 + "€120.00"
     assert analyse(EURO_HEAD + TABLE + sums).value("total") == "120.00"
+
+
+def test_a_percentage_off_an_untaxed_total_may_be_a_discount():
+    sums = ["Gross total|£100.00", "Agency commission 15%|(£15.00)", "Net amount due|£85.00"]
+    analysis = invoice(sums=sums)
+    assert analysis.value("total") == "85.00" or ("low_confidence", "total") in reasons(analysis)
+
+
+def test_a_legend_of_tax_codes_beside_the_freight_does_not_make_it_a_tax():
+    rows = [
+        "G - GST 5%|Subtotal|100.00",
+        "GP - GST 5%, PST 7%|Freight|20.00",
+        "|GST|6.00",
+        "|PST|7.00",
+        "|Total|133.00",
+    ]
+    sums = "".join("{:<32}{:<14}{:>10}\n".format(*row.split("|")) for row in rows)
+    assert saved_sums(TABLE + sums, "tax_total", "charges") == ("13.00", "20.00")
+
+
+def test_fees_before_tax_may_be_the_whole_net_amount():
+    rows = [("Beschreibung", "Netto"), ("Provision", "70,00"), ("Angebotsgebühren", "10,00"), ("Anzeigen", "20,00")]
+    sums = [("Gebühren ohne USt.", "100,00"), ("Umsatzsteuer", "19,00"), ("Gesamtbetrag", "119,00")]
+    assert saved_sums(figures(*rows, *sums), "subtotal", "charges") == ("100.00", None)

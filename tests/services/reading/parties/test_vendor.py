@@ -157,3 +157,21 @@ def test_the_two_ends_of_a_flight_are_no_parties():
 )
 def test_a_name_may_be_shortened_set_in_small_letters_or_apart_from_its_address(head, name):
     assert saved("vendor_name", head=f"{head}\n\n\n^Invoice\n") == name
+
+
+@pytest.mark.parametrize(
+    ("head", "foot", "name"),
+    [
+        ("^HQ\nHarlow Quill Engineering Ltd\n14 Foundry Lane", "", "Harlow Quill Engineering Ltd"),
+        ("^Harlow Quill", "Harlow Quill Leasing plc. Registered office: 14 Foundry Lane", "Harlow Quill Leasing plc"),
+        ("^Quillkart\n14 Foundry Lane", "Quillkart Payments is a limited payment agent of your host.", "Quillkart"),
+        ("^Zipp", "Issued by Zipp Operations Ltd in the name and on behalf of Harlow Cabs Ltd.", "Harlow Cabs Ltd"),
+    ],
+)
+def test_the_firm_is_told_from_its_monogram_its_agent_and_the_sentence_around_it(head, foot, name):
+    assert saved("vendor_name", head=f"{head}\n\n\n^Invoice\n", foot=foot).rstrip(".") == name
+
+
+def test_seller_and_buyer_side_by_side_need_no_address():
+    head = "^Invoice\n\nSeller                        Buyer\nRosalind Okuneva              Ashford Medhurst\n\n"
+    assert saved("vendor_name", head=head, buyer="") == "Rosalind Okuneva"
