@@ -18,7 +18,7 @@ from services.reading.parties.entities import (
 from services.reading.parties.names import Name
 from services.reading.parties.zones import Party, Zone, party_named, party_of
 
-_TOWN_AND_REGION = re.compile(r"(?:[A-Z][a-z]+\.? ){1,2}(?:AB|SA|NV)")
+_TOWN_AND_REGION = re.compile(r"(?:[A-Z][a-z]+\.?,? ){1,2}(?:AB|SA|NV)")
 
 
 def entities_of(document: Document, zones: list[Zone]) -> list[Entity]:

@@ -134,6 +134,8 @@ def _block(heading: Phrase, headings: dict[Phrase, Party]) -> list[Phrase]:
         below = anchor.below(BLOCK_GAP) if len(block) > 1 else anchor.below(FIRST_GAP) or _indented(heading)
         if not below or below in headings or (below.concepts & _ENDS_A_BLOCK and not below.unknown):
             break
+        if (label := below.left()) and label in headings and abs(label.x0 - heading.x0) < heading.size:
+            break  # the next heading of a list, with its own name beside it
         block.append(anchor := below)
         if value := _value_of(below, headings):
             block.append(value)

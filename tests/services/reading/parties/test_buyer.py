@@ -125,3 +125,13 @@ def test_for_under_from_heads_the_buyer():
 
 def test_the_next_label_of_a_list_is_not_the_patient():
     assert saved("buyer_name", buyer="\nPatient     Ilse Varga\nDOB         22.07.1968\n\n") == "Ilse Varga"
+
+
+def test_a_block_beside_its_heading_ends_at_the_next_heading():
+    head = "^Invoice\n\nCustomer     The Lantern Cafe\nSupplier     Harlow Quill Ltd\n"
+    analysis = invoice(head=head, buyer="\n")
+    assert (analysis.value("vendor_name"), analysis.value("buyer_name")) == ("Harlow Quill Ltd", "The Lantern Cafe")
+
+
+def test_the_town_that_ends_a_service_address_is_no_firm():
+    assert invoice(buyer="\nService address   64 Aspen Cres, Lacombe, AB\n\n").value("buyer_name") is None
