@@ -17,13 +17,15 @@ from services.reading.page.spans import Amount, Date
 from services.reading.page.tokens import UNKNOWN
 from services.reading.page.wrapped import wrapped_dates
 from services.values.amounts import DecimalMark, Printed, decimal_mark_of, find_amounts
+from services.values.currencies import IN_THOUSANDTHS, MARK, currencies_of
 from services.values.dates import find_dates
 from services.values.identifiers import compact
-from services.values.vocabulary import Concepts
+from services.values.vocabulary import Concepts, detail
 
 Value = TypeVar("Value", Amount, Date)
 
 _ZERO_AS_A_LETTER = re.compile(r"(?<![A-Za-z])\d[\d.,]*+O[\dO.,]*+(?![A-Za-z])")
+_MARK = re.compile(MARK)
 _CENTS = re.compile(r"[.,]\d\d$")
 
 
@@ -54,7 +56,7 @@ class Document:
             numbers += [(phrase, number) for number in find_amounts(text)]
         for date in wrapped_dates(lines):
             insort(dates.setdefault(date.line, []), date, key=lambda each: (each.phrase.index, each.start))
-        mark = decimal_mark_of(number for _, number in numbers) or usual_mark
+        mark = decimal_mark_of(number for _, number in numbers) or usual_mark or _before_thousandths(lines, numbers)
         return cls(lines, dates, _amounts(numbers, mark), mark)
 
     def only(self, lines: list[Line]) -> Document:
@@ -118,6 +120,18 @@ class Document:
 def _outside(values: dict[Line, list[Value]], phrases: set[Phrase]) -> dict[Line, list[Value]]:
     kept = ((line, [value for value in found if value.phrase not in phrases]) for line, found in values.items())
     return {line: found for line, found in kept if found}
+
+
+def _before_thousandths(lines: list[Line], numbers: list[tuple[Phrase, Printed]]) -> DecimalMark | None:
+    """`991.650` dinars are less than a thousand. Only Tunisia writes them with a comma."""
+    if all(number.digits.isdigit() or number.percent for _, number in numbers):
+        return None
+    phrases = [phrase for line in lines for phrase in line.phrases]
+    named = {code for each in phrases for mark in _MARK.findall(each.text) for code in currencies_of(mark)}
+    named |= {code for each in phrases if (code := detail(each.concepts, "currency"))}
+    if not named or not named <= IN_THOUSANDTHS:
+        return None
+    return "," if named == {"TND"} and any("," in number.digits for _, number in numbers) else "."
 
 
 def _amounts(numbers: list[tuple[Phrase, Printed]], mark: DecimalMark | None) -> dict[Line, list[Amount]]:

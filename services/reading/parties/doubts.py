@@ -29,6 +29,7 @@ def doubts_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone], *
         or _stands_apart_from_the_sender(vendor, [vendor, *others])
         or _is_billed_by_another(vendor, others, zones)
         or _is_one_of_several_sellers(vendor, others)
+        or _has_the_buyers_letterhead(vendor, others)
         or any(map(_made_the_template, vendor.names))
     )
 
@@ -114,6 +115,12 @@ def _is_one_of_several_sellers(vendor: Entity, others: list[Entity]) -> bool:
     """An agency or a marketplace names a supplier for each item."""
     headings = {"bare_firm", "seller"} if "seller" in vendor.clues else {"bare_firm"}
     return any(each.clues.keys() & headings for each in others)
+
+
+def _has_the_buyers_letterhead(vendor: Entity, others: list[Entity]) -> bool:
+    """Then what was taken for the buyer's heading may only say whose copy this is."""
+    headed = any(each.clues.keys() >= {"buyer", "opens_the_page", "large"} for each in others)
+    return headed and vendor.clues.keys().isdisjoint(_SENT_IT)
 
 
 def _is_billed_by_another(vendor: Entity, others: list[Entity], zones: list[Zone]) -> bool:

@@ -15,13 +15,11 @@ from services.reading.parties.names import Name
 from services.reading.parties.weights import ABOUT_THE_WORDS, HEADED
 from services.reading.parties.zones import Zone
 from services.values.names import TRADE, is_a_department, is_a_job_title, only_describes
-from services.values.text import squeeze
+from services.values.text import RIGHT_TO_LEFT, squeeze
 
 MAX_BRAND_WORDS = 4
 ALIKE = 85
 
-_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u06ff\ufb50-\ufdff\ufe70-\ufefc]")
-"""Such words may come in the wrong order."""
 _MEASURE = re.compile(r"\d[.,]\d")
 _MORE_WORDS = re.compile(r"(?:,| [-–/]) ([A-ZÀ-Ž][^\d@:]+)")
 _OF_A_FIRM = ABOUT_THE_WORDS | concepts("address bare_firm bare_from contact tax_id")
@@ -37,7 +35,7 @@ def stands_in_for_the_vendor(vendor: Entity, zones: list[Zone]) -> bool:
         or _is_a_logo_beside_unread_print(vendor)
         or _may_be_in_an_unread_picture(vendor)
         or _is_level_with_a_heading(vendor, zones)
-        or bool(_RIGHT_TO_LEFT.search(vendor.names[0].text))
+        or bool(RIGHT_TO_LEFT.search(vendor.names[0].text))
     )
 
 

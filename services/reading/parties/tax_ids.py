@@ -32,6 +32,7 @@ _TAX_ID = Meaning(
     vetoes="phone iban account invoice total amount order",
 )
 _SPANISH = re.compile(r"[A-Z]\d{7}[A-Z\d]|\d{8}[A-Z]")
+_CANADIAN = re.compile(r"\d{9}RT\d{4}")
 _LETTER_PREFIX = re.compile(r"\(?\b([A-Z]{2,3})\)?[ -]$")
 
 
@@ -90,6 +91,8 @@ def _candidate(span: Span, labels: list[Label]) -> Candidate | None:
     if VAT_NUMBER.fullmatch(bare):
         named = any(label.concepts & {"tax_id", "tax"} for label in labels)
         return Candidate(bare, span, 1.0 if named else 0.9) if named or tax_id_is_valid(bare) else None
+    if _CANADIAN.fullmatch(bare):
+        return Candidate(span.text, span, max(score, 0.9))
     if re.search(r"\.\d\d$", span.text) and not any("tax_id" in label.concepts for label in labels):
         return None
     return Candidate(span.text, span, score * 0.98) if score else None

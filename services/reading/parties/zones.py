@@ -50,6 +50,7 @@ def zones_of(document: Document) -> list[Zone]:
     headings = {
         phrase: party for phrase in document.phrases if phrase.concepts & _HEADS and (party := _heading(phrase))
     }
+    headings |= dict.fromkeys(filter(_calls_for_attention, document.phrases), "buyer")
     for heading, party in list(headings.items()):
         near = (heading.right(), *islice(heading.column_below(FIRST_GAP), MAX_BLOCK_LINES)) if party == "seller" else ()
         if other := next((each for each in near if each and each.text.rstrip(":").lower() == "for"), None):
@@ -83,6 +84,13 @@ def _heading(phrase: Phrase) -> Party | None:
         return None
     party = party_named(found, phrase)
     return _addressee(phrase) if party and found == {"to"} else party
+
+
+def _calls_for_attention(phrase: Phrase) -> bool:
+    """`À l'attention de`, on a line of its own and under no name, heads the addressee."""
+    if "attention" not in phrase.concepts or len(phrase.tokens) > 2 or phrase.unknown or phrase.right():
+        return False
+    return phrase.tokens[0].language == "fr" and not phrase.above(1.0)
 
 
 def party_named(label: Concepts, phrase: Phrase) -> Party | None:

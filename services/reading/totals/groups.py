@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from services.reading.page.labels import NEUTRAL, Label, label_before
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Amount
+from services.values.text import RIGHT_TO_LEFT
 
 NO_LABEL = Label(frozenset(), 0)
 FAR_LARGER = 1.3
@@ -68,7 +69,8 @@ def _words_between(previous: Amount | None, amount: Amount) -> Label:
         stop = previous if previous and previous.phrase is phrase else None
         if stop and phrase is not amount.phrase and _is_a_quantity_with_its_unit(stop):
             break
-        label = label_before(phrase, position, stop.end if stop else 0, prose=True)
+        translated = not phrase.coded and not phrase.concepts and RIGHT_TO_LEFT.match(phrase.text)
+        label = NO_LABEL if translated else label_before(phrase, position, stop.end if stop else 0, prose=True)
         found = _joined(label, found) if found.concepts or found.unknown else label
         if stop or found.unknown > 1 or (found.meaningful and not _qualifies(phrase.left(), found)):
             break

@@ -5,6 +5,7 @@ from tests.services.reading.parts import (
     DETAILS,
     LETTERHEAD,
     changed,
+    invoice,
     saved,
 )
 from tests.typeset import analyse, reasons
@@ -40,3 +41,22 @@ def test_the_value_of_the_goods_does_not_give_a_forwarders_bill_its_currency(foo
 @pytest.mark.parametrize(("words", "currency"), [("Baht", "THB"), ("Qatari Riyals", "QAR")])
 def test_the_total_in_words_names_the_currency(words, currency):
     assert saved("currency", sums=["Total|100.00"], foot=f"One Hundred {words} Only") == currency
+
+
+@pytest.mark.parametrize(
+    ("printed", "foot", "total"),
+    [
+        ("BHD 991.650", "", "991.650"),
+        ("991.650", "Omani Rials Nine Hundred Ninety One and Baisa 650 only", "991.650"),
+        ("991,650 TND", "", "991.650"),
+        ("KWD 1,500", "", "1500"),
+        ("EUR 991.650", "Payable in EUR or KWD", "991650"),
+    ],
+)
+def test_dinars_have_three_decimals(printed, foot, total):
+    assert invoice(items="", sums=[f"Total|{printed}"], foot=foot).value("total") == total
+
+
+def test_dinars_that_only_the_country_suggests_need_a_person():
+    analysis = invoice(items="", sums=["Total|991.650"], foot="IBAN BH67 BMAG 0000 1299 1234 56")
+    assert ("low_confidence", "currency") in reasons(analysis)

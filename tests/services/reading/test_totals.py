@@ -324,3 +324,9 @@ def test_fees_before_tax_may_be_the_whole_net_amount():
     rows = [("Beschreibung", "Netto"), ("Provision", "70,00"), ("Angebotsgebühren", "10,00"), ("Anzeigen", "20,00")]
     sums = [("Gebühren ohne USt.", "100,00"), ("Umsatzsteuer", "19,00"), ("Gesamtbetrag", "119,00")]
     assert saved_sums(figures(*rows, *sums), "subtotal", "charges") == ("100.00", None)
+
+
+def test_a_label_reaches_past_its_arabic_translation():
+    rows = [("Subtotal", "100.00"), ("Total VAT", "15.00"), ("Total amount due", "115.00")]
+    sums = "".join(f"{label:<22}المبلغ الإجمالي المستحق      {amount}\n" for label, amount in rows)
+    assert saved_sums(TABLE + sums, "tax_total", "total") == ("15.00", "115.00")

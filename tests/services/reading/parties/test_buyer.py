@@ -135,3 +135,8 @@ def test_a_block_beside_its_heading_ends_at_the_next_heading():
 
 def test_the_town_that_ends_a_service_address_is_no_firm():
     assert invoice(buyer="\nService address   64 Aspen Cres, Lacombe, AB\n\n").value("buyer_name") is None
+
+
+def test_a_french_call_for_attention_may_head_the_buyer():
+    buyer = "\n\nÀ l'attention de\nMadame Jeanne Morel\nSociété Lambda\n\n"
+    assert invoice(buyer=buyer).value("buyer_name") == "Société Lambda"

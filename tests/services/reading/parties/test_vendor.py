@@ -175,3 +175,9 @@ def test_the_firm_is_told_from_its_monogram_its_agent_and_the_sentence_around_it
 def test_seller_and_buyer_side_by_side_need_no_address():
     head = "^Invoice\n\nSeller                        Buyer\nRosalind Okuneva              Ashford Medhurst\n\n"
     assert saved("vendor_name", head=head, buyer="") == "Rosalind Okuneva"
+
+
+@pytest.mark.parametrize(("note", "name"), [("Original for recipient", "Vayunet Ltd"), ("For the recipient", None)])
+def test_a_note_on_whose_copy_it_is_does_not_head_the_buyer(note, name):
+    head = f"^Invoice     {note}\n             ^vayunet\n             Vayunet Ltd\n             19 Mill Road\n"
+    assert saved("vendor_name", head=head, buyer="\nPrerna Diagnostics Ltd\n97 Canal Road\n\n") == name
