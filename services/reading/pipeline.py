@@ -10,6 +10,7 @@ from services.reading.general import read_layout
 from services.reading.hidden_text import hidden_text
 from services.reading.hybrid import complete, xml_mismatches
 from services.reading.korean import read_korean
+from services.reading.misreadings import doubt_misreadings
 from services.reading.page.document import Document
 from services.reading.parties.roles import TRUSTED
 from services.reading.parties.stand_ins import has_unread_pictures
@@ -56,6 +57,7 @@ def _read_pages(document: Document, hints: Hints) -> Analysis:
         return Analysis(document_type="other", confidence=0.0, type_confidence=0.0)
     general = read_layout(document, hints)
     analysis = next(filter(None, (specialist(document, general, hints) for specialist in SPECIALISTS)), general)
+    doubt_misreadings(analysis)
     return _without_doubtful_options(analysis)
 
 

@@ -28,7 +28,7 @@ _AFTER = re.compile(
 _PART_OF_A_CODE_BEFORE = re.compile(rf"(?:[^\W{CJK}]|\w[-/+]|\d:)$")
 _PART_OF_A_CODE_AFTER = re.compile(r"[-/:]\d|[A-Za-z]+\d|[Ee][-+]\d")
 _UNLISTED_SIGN = re.compile(r"[A-Z][A-Za-z]{0,2}/?(?:\d{1,3}(?:[ ,.]\d{3})*|\d+)[.,]\d\d")
-"""Cents after a letter or two are money, as in `R850.00`."""
+"""Cents after a letter or two are money, as the rand in `R850.00`."""
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:(?:\{mark}\d{{3}})+|(?:\{mark}\d\d)+\{mark}\d{{3}})") for mark in ".,"}
 _ONE_MARK_FOR_BOTH = re.compile(r"[1-9]\d{0,2}([.,])\d{3}\1\d\d")
 """`1.387.10`: in a scan, a comma and a point look alike."""
@@ -90,7 +90,7 @@ def find_amounts(text: str) -> Iterator[Printed]:
         assert before and after  # every part of both is optional
         coded = before.start() == start and _PART_OF_A_CODE_BEFORE.search(text, max(0, start - 2), start)
         if coded and _UNLISTED_SIGN.fullmatch(text):
-            yield Printed(0, end, digits)
+            yield Printed(0, end, digits, mark="ZAR" if text[:start] == "R" else None)
             continue
         if (coded and not after["percent"]) or (not after["mark"] and _PART_OF_A_CODE_AFTER.match(text, end)):
             continue

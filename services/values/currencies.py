@@ -28,8 +28,9 @@ _RUPEES = ("INR", "PKR", "LKR", "NPR", "MUR")
 SHARED_SIGNS = {"$": _DOLLARS, "¥": ("JPY", "CNY"), "kr": _CROWNS, "Kr": _CROWNS, "Rs": _RUPEES, "Rs.": _RUPEES}
 """Signs that several currencies use, the likeliest first."""
 
+IN_WHOLE_UNITS = frozenset({"CLP", "ISK", "JPY", "KRW", "VND"})
 IN_THOUSANDTHS = frozenset({"BHD", "JOD", "KWD", "OMR", "TND"})
-"""Their amounts are written with three decimals."""
+"""Their amounts are written with no decimals, and with three."""
 
 OF_COUNTRY = dict.fromkeys(("AT", "BE", "DE", "ES", "FI", "FR", "GR", "IE", "IT", "LU", "NL", "PT", "SK"), "EUR") | {
     code[:2]: code for code in CODES if code != "EUR" and not code.startswith("X")

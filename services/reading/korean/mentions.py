@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from services.reading.korean.form import Form
-from services.reading.korean.names import TAX_ID, as_name, is_a_branch
+from services.reading.korean.names import AFTER_A_NAME, TAX_ID, as_name, is_a_branch
 from services.reading.korean.pieces import Piece, piece_of
 from services.reading.page.layout import Phrase
 from services.values.identifiers import tax_id_is_valid
@@ -89,7 +89,8 @@ def _across_lines(name: Piece, label: Piece, form: Form) -> str:
 
 
 def _shares_the_cell(phrase: Phrase, name: Phrase, label: Piece, form: Form) -> bool:
-    if name is label.span.phrase or phrase.x0 < label.x1:
+    a_note = phrase.y0 < name.y0 and phrase.text.startswith("(") and not LEGAL_FORM.search(phrase.text)
+    if name is label.span.phrase or phrase.x0 < label.x1 or a_note or AFTER_A_NAME.search(phrase.text):
         return False
     if name.words[0].cell:
         return phrase.words[0].cell == name.words[0].cell

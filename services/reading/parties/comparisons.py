@@ -75,11 +75,19 @@ def _mark_the_sender(entities: list[Entity]) -> None:
     firms = (each.clues["letterhead"] for each in entities if each.clues.keys() >= {"legal", "letterhead"})
     if "letterhead" not in sender.clues or any(each.phrase.y1 < first.phrase.y0 - first.phrase.size for each in firms):
         return
+    no_heavier = sender.clues.keys() & HEAVIER <= addressee.clues.keys()
+    if no_heavier and _stands_to_the_right(first.phrase, second.phrase):
+        return
     if sender.clues.keys() & HEAVIER or _heads_a_letter(sender, addressee, first.phrase, second.phrase, entities):
         if first.phrase.y1 < second.phrase.y0 or not addressee.clues.keys() & HEAVIER:
             sender.clues["opens_the_page"] = first
         if first.phrase.y1 < second.phrase.y0:
             addressee.clues.pop("letterhead", None)
+
+
+def _stands_to_the_right(first: Phrase, second: Phrase) -> bool:
+    """Of two blocks side by side, the one that starts a line or two higher need not be the sender's."""
+    return second.x1 < first.x0 and second.y0 - first.y0 < (ADDRESS_HEIGHT + 1) * first.size
 
 
 def _mark_the_left_of_two(entities: list[Entity]) -> None:

@@ -62,7 +62,7 @@ def names_in(phrase: Phrase) -> Iterator[Name]:
     intro = UNKNOWN
     for start, end in segments(phrase, forms):
         if text[end : end + 2].lstrip().startswith(":"):
-            intro = _as_a_label(phrase.tokens_in(start, end))
+            intro = _as_a_label(phrase.tokens_in(start, end)) if end else UNKNOWN  # or the label is to its left
             continue
         if introducer := max(_introducers(phrase, start, end), key=_names_the_firm, default=None):
             intro, start = introducer.concepts, introducer.end

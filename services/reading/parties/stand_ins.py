@@ -74,10 +74,8 @@ def _has_only_numbers_under_it(buyer: Entity) -> bool:
     """A column's heading or an item may stand over something that looks like an address."""
     phrase = buyer.names[0].phrase
     beside = phrase.right()
-    in_a_row = len(phrase.words) == 1 or (
-        beside is not None and bool(_MEASURE.search(beside.text)) and not beside.unknown
-    )
-    return in_a_row and buyer.clues.keys() <= {"address", "one_of_two", "foreign_domain"} and beside is not None
+    in_a_row = beside is not None and bool(_MEASURE.search(beside.text)) and not beside.unknown
+    return (len(phrase.words) == 1 or in_a_row) and buyer.clues.keys() <= {"address", "one_of_two", "foreign_domain"}
 
 
 def _may_be_no_name(vendor: Entity) -> bool:

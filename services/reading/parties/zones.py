@@ -166,6 +166,8 @@ def _value_beside(heading: Phrase, headings: dict[Phrase, Party]) -> Phrase | No
     beside = heading.right()
     if not beside or beside in headings or not beside.unknown or heading.unknown:
         return None
+    if beside.text.startswith(":") and not beside.coded:
+        return beside
     if heading.left() in headings:
         return None  # a row of headings
     if ":" in beside.text.lstrip(":") or (beside.coded and beside.concepts & {"invoice", "date", "number"}):

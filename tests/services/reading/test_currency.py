@@ -60,3 +60,13 @@ def test_dinars_have_three_decimals(printed, foot, total):
 def test_dinars_that_only_the_country_suggests_need_a_person():
     analysis = invoice(items="", sums=["Total|991.650"], foot="IBAN BH67 BMAG 0000 1299 1234 56")
     assert ("low_confidence", "currency") in reasons(analysis)
+
+
+def test_an_r_before_an_amount_is_the_rand():
+    assert saved("currency", sums=["Total|R100.00"]) == "ZAR"
+
+
+@pytest.mark.parametrize(("total", "waits"), [("74,800円", False), ("74,00円", True)])
+def test_scanned_yen_with_decimals_have_lost_a_digit(total, waits):
+    analysis = analyse(f"{LETTERHEAD}{BUYER}{DETAILS}\nTotal    {total}\nAmount due    {total}", ocr=True)
+    assert (("low_confidence", "total") in reasons(analysis)) == waits

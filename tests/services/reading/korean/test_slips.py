@@ -123,3 +123,12 @@ def test_the_shop_is_the_name_by_its_tax_number(head):
 )
 def test_what_only_stands_where_the_shops_name_might_goes_to_review(text):
     assert [field for _, field in headed(text, f"사업자: {VENDOR_ID}", ADDRESS).reasons] == ["vendor_name"]
+
+
+def test_a_note_close_over_the_shops_name_is_no_part_of_it():
+    def lowered(word):
+        return word._replace(y0=word.y0 + 3, y1=word.y1 + 3) if word.text == "(기사용)" else word
+
+    head = (("", "(기사용)"), ("상 호:", "한들운수(주)"), *SHOP[1:])
+    result = Reading(slip_pdf("영 수 증", *head, ("합 계", "18,300")), change=lowered)
+    assert result.values["vendor_name"] == "한들운수(주)"

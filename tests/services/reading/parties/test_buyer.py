@@ -140,3 +140,13 @@ def test_the_town_that_ends_a_service_address_is_no_firm():
 def test_a_french_call_for_attention_may_head_the_buyer():
     buyer = "\n\nÀ l'attention de\nMadame Jeanne Morel\nSociété Lambda\n\n"
     assert invoice(buyer=buyer).value("buyer_name") == "Société Lambda"
+
+
+def test_a_colon_may_stand_by_the_name_rather_than_by_its_heading():
+    buyer = "\nInvoice to     :Lough Derg Studios\nEvent          :Staff training day\n\n"
+    assert invoice(buyer=buyer).value("buyer_name") == "Lough Derg Studios"
+
+
+def test_a_lone_word_over_a_row_of_charges_is_not_the_buyer():
+    items = "\nElectricity\nCapacity 9,2 kW x 31, peak          100.00\n"
+    assert invoice(buyer="\n", items=items).value("buyer_name") is None

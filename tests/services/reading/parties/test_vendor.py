@@ -1,6 +1,8 @@
 import pytest
 
 from tests.services.reading.parts import (
+    BODY,
+    BUYER,
     INVOICE,
     LETTERHEAD,
     ONLY_A_LOGO,
@@ -8,7 +10,7 @@ from tests.services.reading.parts import (
     saved,
     saved_vendor,
 )
-from tests.typeset import analyse
+from tests.typeset import analyse, reasons
 
 
 @pytest.mark.parametrize(
@@ -181,3 +183,22 @@ def test_seller_and_buyer_side_by_side_need_no_address():
 def test_a_note_on_whose_copy_it_is_does_not_head_the_buyer(note, name):
     head = f"^Invoice     {note}\n             ^vayunet\n             Vayunet Ltd\n             19 Mill Road\n"
     assert saved("vendor_name", head=head, buyer="\nPrerna Diagnostics Ltd\n97 Canal Road\n\n") == name
+
+
+def test_of_two_like_blocks_side_by_side_the_higher_is_not_taken_for_the_sender():
+    head = f"""{"":40}^Cafetería El Mirador, S.L.
+{"":40}Avda. del Puerto, 71
+^Suministros Albufera, S.L.{"":14}46023 Valencia
+Calle Mayor, 44{"":25}N.I.F. B25791641
+50016 Zaragoza
+C.I.F. B92413715
+
+^Invoice
+"""
+    assert saved("vendor_name", head=head, buyer="") in (None, "Suministros Albufera, S.L.")
+
+
+@pytest.mark.parametrize(("name", "waits"), [("株式会社霞野精工", False), ("株式会社霞野精工霞野", True)])
+def test_a_seal_that_ocr_joined_to_the_name_is_not_saved(name, waits):
+    analysis = analyse(f"Seller: {name}\n14 Foundry Lane\n{BUYER}{BODY}", ocr=True)
+    assert (("low_confidence", "vendor_name") in reasons(analysis)) == waits
