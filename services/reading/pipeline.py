@@ -57,7 +57,7 @@ def _read_pages(document: Document, hints: Hints) -> Analysis:
         return Analysis(document_type="other", confidence=0.0, type_confidence=0.0)
     general = read_layout(document, hints)
     analysis = next(filter(None, (specialist(document, general, hints) for specialist in SPECIALISTS)), general)
-    doubt_misreadings(analysis)
+    doubt_misreadings(analysis, hints.conventions)
     return _without_doubtful_options(analysis)
 
 

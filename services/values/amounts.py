@@ -32,6 +32,7 @@ _UNLISTED_SIGN = re.compile(r"[A-Z][A-Za-z]{0,2}/?(?:\d{1,3}(?:[ ,.]\d{3})*|\d+)
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:(?:\{mark}\d{{3}})+|(?:\{mark}\d\d)+\{mark}\d{{3}})") for mark in ".,"}
 _ONE_MARK_FOR_BOTH = re.compile(r"[1-9]\d{0,2}([.,])\d{3}\1\d\d")
 """`1.387.10`: in a scan, a comma and a point look alike."""
+_NUMBERING = re.compile(r"\d+[.,]\d")
 _GROUP_SPACES = str.maketrans("", "", " '’")
 _CLOSED_BY_A_DASH = ("¥", "₩")
 """`¥5,000-` guards against added digits, and is no minus."""
@@ -104,10 +105,11 @@ def find_amounts(text: str) -> Iterator[Printed]:
 
 
 def decimal_mark_of(numbers: Iterable[Printed]) -> DecimalMark | None:
-    """The mark that most of the numbers with only one reading use."""
+    """The mark that most of the numbers with only one reading use. Rates, and numbering such as `1.2`, do not count."""
     votes: Counter[DecimalMark] = Counter()
     for number in numbers:
-        if not number.digits.isdigit() and len(options := readings(number.digits)) == 1:
+        no_money = number.percent or (not number.mark and _NUMBERING.fullmatch(number.digits))
+        if not (number.digits.isdigit() or no_money) and len(options := readings(number.digits)) == 1:
             votes[next(iter(options))] += 3 if number.digits[-3:-2] in (".", ",") else 1
     return None if votes["."] == votes[","] else votes.most_common(1)[0][0]
 

@@ -31,6 +31,10 @@ SHARED_SIGNS = {"$": _DOLLARS, "¥": ("JPY", "CNY"), "kr": _CROWNS, "Kr": _CROWN
 IN_WHOLE_UNITS = frozenset({"CLP", "ISK", "JPY", "KRW", "VND"})
 IN_THOUSANDTHS = frozenset({"BHD", "JOD", "KWD", "OMR", "TND"})
 """Their amounts are written with no decimals, and with three."""
+DECIMAL_MARKS = dict.fromkeys(("EUR", "BRL", "CZK", "DKK", "NOK", "PLN", "SEK"), ",") | dict.fromkeys(
+    ("USD", "GBP", "AED", "AUD", "CAD", "HKD", "INR", "MYR", "NZD", "PHP", "QAR", "SAR", "SGD"), "."
+)
+"""As they are mostly written at home."""
 
 OF_COUNTRY = dict.fromkeys(("AT", "BE", "DE", "ES", "FI", "FR", "GR", "IE", "IT", "LU", "NL", "PT", "SK"), "EUR") | {
     code[:2]: code for code in CODES if code != "EUR" and not code.startswith("X")

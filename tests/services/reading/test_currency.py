@@ -70,3 +70,19 @@ def test_an_r_before_an_amount_is_the_rand():
 def test_scanned_yen_with_decimals_have_lost_a_digit(total, waits):
     analysis = analyse(f"{LETTERHEAD}{BUYER}{DETAILS}\nTotal    {total}\nAmount due    {total}", ocr=True)
     assert (("low_confidence", "total") in reasons(analysis)) == waits
+
+
+@pytest.mark.parametrize(
+    ("item", "price", "printed", "foot", "total"),
+    [
+        ("1.1 Design", "3.000", "3.000 €", "", "3000"),
+        ("Licence", "385.000", "Rp 385.000", "Prices include a levy of 11.0%", "385000"),
+        ("Rooms 1,2", "$1,500", "USD 1,500", "", "1500"),
+        ("Consulting", "45.000", "CLP 45.000", "Exchange rate 1 USD = 950.25", None),
+        ("Consulting", "90.000", "USD 90.000", "", None),
+        ("Consulting", "1,090.000", "USD 1,090.000", "", "1090.000"),
+    ],
+)
+def test_a_total_is_never_saved_a_thousand_times_too_large_or_small(item, price, printed, foot, total):
+    items = f"\nDescription       Qty      Price      Amount\n{item:<18}  1  {price:>9}  {price:>10}\n"
+    assert saved("total", items=items, sums=[f"Total|{printed}"], foot=foot) == total
