@@ -9,6 +9,7 @@ WORST_FIRST = (
     "xml_mismatch",
     "bank_account_changed",
     "duplicate",
+    "marked_void",
     "multiple_documents",
     "issued_by_own_company",
     "addressed_to_another",

@@ -9,7 +9,8 @@ from services.reading.page.document import Document
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Amount, Span, whole
 from services.values.currencies import IN_THOUSANDTHS, MARK, OF_COUNTRY, SHARED_SIGNS, currencies_of
-from services.values.vocabulary import detail
+from services.values.text import squeeze
+from services.values.vocabulary import detail, vocabulary
 
 BESIDE_THE_TOTAL = 0.99
 ONLY_ONE_NAMED = 0.96
@@ -23,6 +24,7 @@ _Mention = tuple[tuple[str, ...], Span]
 """The currencies that a mark may stand for, and where it stands."""
 
 _MARK = re.compile(MARK)
+_CAPITALS = re.compile(r" ?\(?(?!HT|CR|DR)(?:[A-Z]\.?){2,4}\)? ?")
 _OF_LANGUAGE = {"ja": "JPY", "ko": "KRW", "sv": "SEK", "pl": "PLN", "cs": "CZK"}
 _EURO_LANGUAGES = ("de", "fr", "nl", "it", "es", "pt")
 _NATIONAL = ("BRL", "CHF")
@@ -37,11 +39,20 @@ def read_currency(
     if total and total.text == total.phrase.text and len(own := currencies_of(total.printed.mark or "")) == 1:
         return total.field(own[0], BESIDE_THE_TOTAL)
     mentions = _mentions(document)
-    named = [(options[0], span) for options, span in mentions if len(options) == 1]
     beside = _beside(total, mentions) if total else []
     if exact := {options[0]: span for options, span in beside if len(options) == 1}:
         code, span = next(iter(exact.items()))
         return span.field(code, BESIDE_THE_TOTAL if len(exact) == 1 else DOUBTFUL)
+    field = _from_elsewhere(document, mentions, beside, countries, of_the_buyer)
+    if field and total and (_has_a_strange_mark(total) or _is_in_passing(mentions, total, countries | of_the_buyer)):
+        field.confidence = min(field.confidence, DOUBTFUL)
+    return field
+
+
+def _from_elsewhere(
+    document: Document, mentions: list[_Mention], beside: list[_Mention], countries: set[str], of_the_buyer: Set[str]
+) -> FieldValue | None:
+    named = [(options[0], span) for options, span in mentions if len(options) == 1]
     shared = beside or [(options, span) for options, span in mentions if len(options) > 1]
     if shared and (beside or len(shared) > len(named)):
         options, span = shared[0]
@@ -51,19 +62,23 @@ def read_currency(
         if declared := [(code, where) for code, where in named if _is_declared(where)]:
             return declared[0][1].field(declared[0][0], DOUBTFUL)  # it contradicts the sign
         return _by_country(document, options, span, countries, of_the_buyer)
-    if (
-        len({span.phrase for _, span in named}) == 1
-        and total
-        and _is_in_passing(*named[0], total, countries | of_the_buyer)
-    ):
-        return named[0][1].field(named[0][0], DOUBTFUL)
     return _most_named(named) if named else _unstated(document, countries | of_the_buyer)
 
 
-def _is_in_passing(code: str, span: Span, total: Amount, countries: set[str]) -> bool:
-    """A foreign mark on a single amount that is no part of the total, such as the value of the goods shipped."""
+def _has_a_strange_mark(total: Amount) -> bool:
+    """Capitals that we do not know stand where a currency would: `TT$120`, `$120 CDN`, `120 BTC`."""
+    text = total.phrase.text
+    marks = filter(None, (_CAPITALS.fullmatch(text[: total.start]), _CAPITALS.fullmatch(text[total.end :])))
+    return any(len(word := squeeze(mark[0])) == 2 or word not in vocabulary().concepts for mark in marks)
+
+
+def _is_in_passing(mentions: list[_Mention], total: Amount, countries: set[str]) -> bool:
+    """The only mark is a foreign one, on an amount outside the sums, such as the value of the goods shipped."""
+    if len({span.phrase for _, span in mentions}) != 1:
+        return False
+    options, span = mentions[0]
     apart = isinstance(span, Amount) and abs(span.value) != abs(total.value) and not span.line.concepts & _NAMES_MONEY
-    return apart and code not in map(OF_COUNTRY.get, countries)
+    return apart and len(options) == 1 and options[0] not in map(OF_COUNTRY.get, countries)
 
 
 def _mentions(document: Document) -> list[_Mention]:

@@ -15,6 +15,7 @@ from services.reading.page.document import Document
 from services.reading.parties.roles import TRUSTED
 from services.reading.parties.stand_ins import has_unread_pictures
 from services.reading.receipts import read_receipt
+from services.reading.stamps import voided
 from services.reading.summary import summarise
 
 Specialist = Callable[[Document, Analysis, Hints], Analysis | None]
@@ -39,6 +40,8 @@ def read(content: Content, hints: Hints) -> Analysis:
         analysis.language, analysis.conventions = analysis.language or seen.language, seen.conventions
     if any(part.sure or not content.einvoice for part in parts[1:]):
         analysis.findings.append(_several_documents(parts))
+    if analysis.document_type in ("invoice", "credit_note"):
+        analysis.findings += voided(document)
     analysis.findings += _unread_logo(analysis, content)
     analysis.findings += [*content.findings, *hidden_text(content.pages, whole)]
     analysis.confidence = overall_confidence(analysis)

@@ -1,4 +1,4 @@
-"""Numbers as they are printed: `1.234,50`, `3 038,14`, `2'606.35`, `60,21,446.00`, `12.100,-`, `(45.00)`."""
+"""Numbers as they are printed: `1.234,50`, `3 038,14`, `2'606.35`, `60,21,446.00`, `12.100,-`, `120€50`, `(45.00)`."""
 
 import re
 from collections import Counter
@@ -15,7 +15,12 @@ DecimalMark = Literal[".", ","]
 ZERO = Decimal(0)
 CENT = Decimal("0.01")
 MAX_DIGITS = 18
-_DIGITS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[ '’]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*|(?<![\w.])\.\d\d\b")
+_DIGITS = re.compile(
+    r"(?:(?<![\d.,])[1-9]\d{0,2}(?:[ '’]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*)(?P<cents>€\d\d(?![\d.,]))?"
+    r"|(?<![\w.])\.\d\d\b"
+)
+_SCALE = re.compile(r"(?:[kKmM]|bn| ?(?i:thousand|million|mio|lakhs?|crores?))\b")
+"""`$12k` is no exact amount."""
 _DIGIT = re.compile(r"\d")
 _MINUS = "-−–△▲"
 _BEFORE = re.compile(
@@ -79,10 +84,10 @@ def find_amounts(text: str) -> Iterator[Printed]:
     first = _DIGIT.search(text)  # far quicker than the full pattern at passing over words
     for match in _DIGITS.finditer(text, max(0, first.start() - 1)) if first else ():
         start, end = match.span()
-        digits = match[0]
+        digits = match[0].replace("€", ",")
         if len(digits) > MAX_DIGITS or not readings(digits):
             continue
-        if len(digits) == len(text):
+        if len(digits) == len(text) and not match["cents"]:
             yield Printed(start, end, digits)
             return
         lead = text[max(0, start - _LOOKBACK) : start]
@@ -95,7 +100,9 @@ def find_amounts(text: str) -> Iterator[Printed]:
             continue
         if (coded and not after["percent"]) or (not after["mark"] and _PART_OF_A_CODE_AFTER.match(text, end)):
             continue
-        mark = before["mark"] or after["mark"]
+        mark = "€" if match["cents"] else before["mark"] or after["mark"]
+        if mark and _SCALE.match(text, end):
+            continue
         opened = before["open"] or (before["inner"] or "").startswith("(")
         bracketed = opened and (after["shut"] or after["close"]) and (mark or not digits.isdigit())
         minus = before["minus"] or (before["inner"] and not opened) or after["credit"]

@@ -5,9 +5,9 @@ import re
 CODES = frozenset(
     re.findall(
         r"\w+",
-        """AED ARS AUD BAM BDT BGN BHD BRL CAD CHF CLP CNY COP CRC CZK DKK DOP DZD EGP EUR GBP GHS GTQ HKD HRK HUF IDR
-        ILS INR ISK JOD JPY KES KRW KWD KZT LKR MAD MKD MUR MXN MYR NGN NOK NPR NZD OMR PEN PHP PKR PLN QAR RON RSD RUB
-        SAR SEK SGD THB TND TRY TWD TZS UAH UGX USD UYU VND XAF XOF XPF ZAR""",
+        """AED ARS AUD BAM BBD BDT BGN BHD BRL CAD CHF CLP CNY COP CRC CZK DKK DOP DZD EGP EUR FJD GBP GHS GTQ HKD HRK
+        HUF IDR ILS INR ISK JMD JOD JPY KES KRW KWD KZT LKR MAD MKD MUR MXN MYR NGN NOK NPR NZD OMR PEN PHP PKR PLN QAR
+        RON RSD RUB SAR SEK SGD THB TND TRY TTD TWD TZS UAH UGX USD UYU VND XAF XCD XOF XPF ZAR""",
     )
 )
 """The codes looked for on a page. The rest of ISO 4217 is rare, and many of those spell words."""
@@ -15,17 +15,25 @@ CODES = frozenset(
 SIGNS = {
     "€": "EUR", "Euro": "EUR", "EURO": "EUR", "euro": "EUR", "euros": "EUR", "Euros": "EUR", "Eur": "EUR",
     "EUROS": "EUR",
-    "£": "GBP", "₹": "INR", "₩": "KRW", "원": "KRW", "円": "JPY", "元": "CNY", "RMB": "CNY", "₽": "RUB", "₺": "TRY",
+    "£": "GBP", "₹": "INR", "₩": "KRW", "원": "KRW", "円": "JPY", "RMB": "CNY", "₽": "RUB", "₺": "TRY",
     "₪": "ILS", "฿": "THB", "₫": "VND", "₱": "PHP", "₦": "NGN", "₴": "UAH", "zł": "PLN", "zl": "PLN", "Kč": "CZK",
     "Kc": "CZK", "Ft": "HUF", "lei": "RON", "RM": "MYR", "Rp": "IDR", "Fr.": "CHF", "SFr.": "CHF", "US$": "USD",
     "U$S": "USD", "$US": "USD", "A$": "AUD", "AU$": "AUD", "C$": "CAD", "CA$": "CAD", "NZ$": "NZD", "S$": "SGD",
     "SG$": "SGD", "HK$": "HKD", "NT$": "TWD", "R$": "BRL", "MX$": "MXN", "Ksh": "KES", "KSh": "KES", "Kshs": "KES",
+    "US $": "USD", "AU $": "AUD", "CA $": "CAD", "NZ $": "NZD", "HK $": "HKD", "CDN$": "CAD", "Can$": "CAD",
+    "Mex$": "MXN", "RD$": "DOP", "E£": "EGP", "CN¥": "CNY", "JP¥": "JPY",
 }  # fmt: skip
 
-_DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "COP", "UYU", "DOP")
+_DOLLARS = (
+    "USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "COP", "UYU", "DOP", "JMD", "TTD", "BBD",
+    "FJD", "XCD",
+)  # fmt: skip
 _CROWNS = ("SEK", "NOK", "DKK", "ISK")
 _RUPEES = ("INR", "PKR", "LKR", "NPR", "MUR")
-SHARED_SIGNS = {"$": _DOLLARS, "¥": ("JPY", "CNY"), "kr": _CROWNS, "Kr": _CROWNS, "Rs": _RUPEES, "Rs.": _RUPEES}
+SHARED_SIGNS = {
+    "$": _DOLLARS, "¥": ("JPY", "CNY"), "元": ("CNY", "TWD"), "kr": _CROWNS, "Kr": _CROWNS, "Rs": _RUPEES,
+    "Rs.": _RUPEES,
+}  # fmt: skip
 """Signs that several currencies use, the likeliest first."""
 
 IN_WHOLE_UNITS = frozenset({"CLP", "ISK", "JPY", "KRW", "VND"})

@@ -31,7 +31,7 @@ _SHORT_YEAR = r"\d\d(?![:.,/]\d|(?:st|nd|rd|th)?,? 20[0-3]\d(?![\d/-]))"
 """Not the day in `INV-12 - March 17, 2026`."""
 _WITH_TIME = re.compile(r"(?<![\d/])(\d{1,4})([./-])(\d\d)\2(\d{4}|\d\d)(?=\d\d:\d\d)")
 _EASTERN = re.compile(r"(?:(令和|平成|民國|R|H) ?(\d{1,3}|元)|(\d{4}|\d\d)) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]?")
-_ERA_DOTTED = re.compile(r"\b(R)(\d\d?)()[./](\d\d?)[./](\d\d?)\b")
+_ERA_DOTTED = re.compile(r"(?<![A-Za-z\d])(R(?=[01]?\d\b)|H(?=[23]\d\b))(\d\d?)()[./](\d\d?)[./](\d\d?)(?![\d./])")
 _COMPACT = re.compile(r"(?<![\w./-])(20[0-4]\d)(\d\d)(\d\d)(?![\w/-]|[.,]\d)")
 _WORDED = (
     re.compile(rf"(?<!\d)(?P<day>\d\d?){_ORDINAL}[ /-]{{0,3}}(?:de |of )?{_MONTH}[ ,/'-]{{0,3}}(?:del? )?"
@@ -69,10 +69,10 @@ def find_dates(text: str) -> list[PrintedDate]:
 
 
 def _candidates(text: str) -> Iterator[PrintedDate]:
+    if not text.isascii() or "R" in text or "H" in text:
+        yield from _by_era(text)
     for match in (*_NUMERIC.finditer(text), *(_WITH_TIME.finditer(text) if ":" in text else ())):
         yield PrintedDate(match.start(), match.end(), _numeric_readings(match[1], match[3], match[4]), match[2])
-    if not text.isascii() or "R" in text:
-        yield from _by_era(text)
     if any(_month(word) for word in _LETTERS.findall(text)):
         for pattern in _WORDED:
             yield from _worded(pattern, text)

@@ -15,7 +15,7 @@ _CONTINUATION = re.compile(
     r"(?![\w:%]|,\d| %| of \d+(?![\w/.-]| [A-Z]\w+ \d{4}))"  # not a time, an amount, a rate or a page count
     r"|(?:[–\\+]|(?<=\d{3}):)[A-Za-z\d]+|\(\d\)"
 )
-_SUFFIX = re.compile(r"(?: ?/ ?[A-Z]{1,4}| [A-Z])$")
+_SUFFIX = re.compile(r"(?: ?/ ?[A-Z]{1,4}| [A-Z]| bis| ter)$")
 _ALSO_PREFIXES = concepts("invoice order filler from to street code unit price your person")
 
 

@@ -59,6 +59,8 @@ def test_a_sound_document_needs_nobody(changes):
         ({"prepaid": "19.00", "amount_due": "90.00"}, ("totals_mismatch", "amount_due")),
         ({"invoice_number": None}, ("missing_field", "invoice_number")),
         ({"due_date": "2026-02-01"}, ("implausible_date", "due_date")),
+        ({"issue_date": "2082-03-17"}, ("implausible_date", "issue_date")),
+        ({"issue_date": "1970-01-01"}, ("implausible_date", "issue_date")),
         ({"iban": "DE89370400440532013001"}, ("invalid_identifier", "iban")),
         ({"vendor_tax_id": "DE274188030"}, ("invalid_identifier", "vendor_tax_id")),
     ],

@@ -86,3 +86,18 @@ def test_scanned_yen_with_decimals_have_lost_a_digit(total, waits):
 def test_a_total_is_never_saved_a_thousand_times_too_large_or_small(item, price, printed, foot, total):
     items = f"\nDescription       Qty      Price      Amount\n{item:<18}  1  {price:>9}  {price:>10}\n"
     assert saved("total", items=items, sums=[f"Total|{printed}"], foot=foot) == total
+
+
+@pytest.mark.parametrize(
+    ("printed", "foot", "currency"),
+    [
+        ("US $100.00", "Toronto ON M5V 2T6", "USD"),
+        ("AU $100.00", "", "AUD"),
+        ("$100.00", "Amounts in JMD", "JMD"),
+        ("$100.00 CDN", "", None),
+        ("$100.00 M.N.", "", None),
+        ("100.00 BTC", "London EC1V 8BT", None),
+    ],
+)
+def test_a_mark_by_the_total_is_never_passed_over_for_a_guess(printed, foot, currency):
+    assert saved("currency", sums=[f"Total|{printed}"], foot=foot) == currency

@@ -29,6 +29,8 @@ def values(text, mark=None):
         ("€ -45,00", "-45.00"),
         ("¥5,000-", "5000"),
         ("合計1,200円", "1200"),
+        ("120€50", "120.50"),
+        ("1 200€50", "1200.50"),
         ("RM12.50", "12.50"),
         ("0.025", "0.025"),
     ],
@@ -37,7 +39,9 @@ def test_an_amount_is_read_however_it_is_printed(printed, value):
     assert values(printed) == [value]
 
 
-@pytest.mark.parametrize("text", ["INV-2041", "555-0142", "14:30", "A4", "1.2.3", "2.09E+03"])
+@pytest.mark.parametrize(
+    "text", ["INV-2041", "555-0142", "14:30", "A4", "1.2.3", "2.09E+03", "$12k", "£1.2m", "Rs. 1.25 Lakhs"]
+)
 def test_digits_inside_a_code_are_no_amount(text):
     assert values(text) == []
 

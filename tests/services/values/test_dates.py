@@ -17,7 +17,16 @@ def readings(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["1er mars 2026", "March 1st, 2026", "01-Mar-26", "2026/03/01", "令和8年3月1日", "2026년 03월 01일", "20260301"],
+    [
+        "1er mars 2026",
+        "March 1st, 2026",
+        "01-Mar-26",
+        "2026/03/01",
+        "令和8年3月1日",
+        "R8.3.1",
+        "2026년 03월 01일",
+        "20260301",
+    ],
 )
 def test_a_date_is_read_however_it_is_written(text):
     assert readings(text) == [["2026-03-01"]]
@@ -51,3 +60,8 @@ def test_any_date_written_out_in_any_language_has_one_reading(day, locale):
 def test_any_numeric_date_is_right_under_its_own_order(day, style):
     (found,) = find_dates(f"Date: {day.strftime(style[0])} 10:15")
     assert found.value(style[1]) == day
+
+
+@pytest.mark.parametrize(("text", "day"), [("R6.3.17", "2024-03-17"), ("発行日H30/3/17", "2018-03-17")])
+def test_the_letter_of_a_japanese_era_puts_the_year_first(text, day):
+    assert [str(each.value("dmy")) for each in find_dates(text)] == [day]

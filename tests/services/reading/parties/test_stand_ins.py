@@ -32,7 +32,7 @@ def test_a_factor_or_a_printer_is_not_saved_as_the_vendor(foot):
 
 @pytest.mark.parametrize("stamp", ["DRAFT", "Sample", "Your Logo Here"])
 def test_a_stamp_is_not_saved_as_the_vendor(stamp):
-    assert saved("vendor_name", head=f"^{stamp}\n^Invoice\n") is None
+    assert invoice(head=f"^{stamp}\n^Invoice\n").value("vendor_name") is None
 
 
 def test_a_form_about_one_person_is_not_about_the_vendor():
