@@ -148,9 +148,9 @@ class Surroundings:
         return False
 
     def _is_in_the_footer(self, block: list[Phrase]) -> bool:
-        """A footer repeats the vendor's address, often without its name."""
-        keys = (squeeze(each.text) for each in block if is_an_address(each))
-        return any(len(key) > MIN_ADDRESS and key in self.footer for key in keys)
+        """A footer repeats the vendor's address, often without its name. The buyer may well be in the same town."""
+        street = next((squeeze(each.text) for each in block if is_an_address(each)), "")
+        return len(street) > MIN_ADDRESS and street in self.footer
 
     def _at_the_top(self, phrase: Phrase) -> bool:
         page = phrase.line.page

@@ -25,6 +25,7 @@ _MORE_WORDS = re.compile(r"(?:,| [-–/]) ([A-ZÀ-Ž][^\d@:]+)")
 _OF_A_FIRM = ABOUT_THE_WORDS | concepts("address bare_firm bare_from contact tax_id")
 _SHOWS_A_NAME = concepts("legal domain holder firm")
 _NAMES_THE_SENDER = HEADED | concepts("holder domain sender_line firm signs imprint")
+_OF_A_TABLE = concepts("price quantity")
 _LABELS_A_BUYER = concepts("buyer served own person")
 
 
@@ -48,6 +49,8 @@ def stands_in_for_the_buyer(buyer: Entity) -> bool:
         return True
     if _may_be_its_contact(buyer) or _has_only_numbers_under_it(buyer) or _may_be_the_subject(name):
         return True
+    if len(name.phrase.words) == 1 and name.line.concepts & _OF_A_TABLE and not name.intro:
+        return True  # the heading of a column
     low = name.phrase.y0 > ADDRESS_AREA * name.line.page.height
     worded = is_a_slogan(name.text) and (low or name.text.islower() or len(name.text.split()) >= MAX_BRAND_WORDS)
     return worded and buyer.clues.keys().isdisjoint(_LABELS_A_BUYER)

@@ -6,7 +6,7 @@ from services.reading.page.layout import Line
 from services.reading.page.spans import Amount
 from services.reading.totals.figures import Figure
 from services.reading.totals.ledger import WELL_NAMED
-from services.reading.totals.proofs import ADDS_UP, RESTATED, TAX_INCLUDED
+from services.reading.totals.proofs import ADDS_UP, RESTATED, TAX_INCLUDED, Proof
 from services.reading.totals.rivals import NAMES_THE_DOCUMENT
 from services.reading.totals.solver import Solution
 from services.reading.totals.surroundings import (
@@ -106,7 +106,14 @@ def _is_a_balance(solution: Solution, document: Document) -> bool:
     if document.concepts & _OLD and (owed := arrears(document)) and ZERO not in owed:
         return not proven or any(each.concepts & _OLD for each in before)
     paid = solution.proof.strength < RESTATED and any("paid" in each.concepts for each in before)
-    return paid or _follows_a_deduction(solution, document)
+    return paid or _follows_a_deduction(solution, document) or _follows_an_unnamed_amount(solution.proof)
+
+
+def _follows_an_unnamed_amount(proof: Proof) -> bool:
+    """What is added after the tax, under words that we do not know, may be an old debt."""
+    last_tax = proof.tax.figures[-1].line.place if proof.tax and proof.tax.figures else None
+    added = (step.figure for step in proof.steps if step.value > 0 and not step.named and not step.figure.rate)
+    return last_tax is not None and any(each.line.place > last_tax for each in added)
 
 
 def _may_be_reduced(solution: Solution) -> bool:

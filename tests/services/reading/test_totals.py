@@ -330,3 +330,7 @@ def test_a_label_reaches_past_its_arabic_translation():
     rows = [("Subtotal", "100.00"), ("Total VAT", "15.00"), ("Total amount due", "115.00")]
     sums = "".join(f"{label:<22}المبلغ الإجمالي المستحق      {amount}\n" for label, amount in rows)
     assert saved_sums(TABLE + sums, "tax_total", "total") == ("15.00", "115.00")
+
+
+def test_an_unknown_amount_between_the_tax_and_the_amount_due_may_be_an_old_debt():
+    assert saved("total", sums=[*SUMS, "Open items|30.00", "Total due|£150.00"]) in (None, "120.00")

@@ -150,3 +150,8 @@ def test_a_colon_may_stand_by_the_name_rather_than_by_its_heading():
 def test_a_lone_word_over_a_row_of_charges_is_not_the_buyer():
     items = "\nElectricity\nCapacity 9,2 kW x 31, peak          100.00\n"
     assert invoice(buyer="\n", items=items).value("buyer_name") is None
+
+
+def test_the_heading_of_a_column_under_passenger_is_not_the_buyer():
+    items = "Passenger         Oakmere Data Ltd\n\nTicket                  Price\nLeeds to York          100.00\n"
+    assert invoice(buyer="\n", items=items).value("buyer_name") in (None, "Oakmere Data Ltd")

@@ -202,3 +202,14 @@ C.I.F. B92413715
 def test_a_seal_that_ocr_joined_to_the_name_is_not_saved(name, waits):
     analysis = analyse(f"Seller: {name}\n14 Foundry Lane\n{BUYER}{BODY}", ocr=True)
     assert (("low_confidence", "vendor_name") in reasons(analysis)) == waits
+
+
+def test_a_buyer_in_the_town_of_the_footers_address_is_not_the_vendor():
+    head = f"{'':40}Transports Vidal Ltd\n^Harlow Quill Ltd\n{'':40}15 Canal Road\n{'':40}Leeds LS11 5QP\n\n^Invoice\n"
+    foot = "~~~\n53 Foundry Lane, Leeds LS11 5QP · VAT no. GB303475916"
+    assert saved("vendor_name", head=head, buyer="", foot=foot) in (None, "Harlow Quill Ltd")
+
+
+def test_whoever_a_brazilian_receipt_was_received_from_is_not_its_vendor():
+    head = "^Recibo\nRecebemos de Instituto Claro, a importância de R$ 120,00\n\n"
+    assert invoice(head=head, buyer="").value("vendor_name") != "Instituto Claro"
