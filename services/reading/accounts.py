@@ -11,6 +11,7 @@ from services.reading.page.layout import Phrase
 from services.reading.page.meaning import Meaning
 from services.reading.page.spans import DISPUTED, Span
 from services.reading.page.tokens import UNKNOWN
+from services.values.currencies import CODES
 from services.values.identifiers import IBAN_SHAPE, compact, iban_is_valid, iban_length
 
 VALID = 0.99
@@ -34,8 +35,8 @@ _ACCOUNT = Meaning(
 )
 
 
-def read_iban(document: Document) -> FieldValue | None:
-    """The first account listed, unless it is the buyer's own, to be debited."""
+def read_iban(document: Document, currency: str | None = None) -> FieldValue | None:
+    """The first account listed for the currency, unless it is closed, or is the buyer's own, to be debited."""
     found = [
         candidate
         for phrase in document.phrases
@@ -43,12 +44,23 @@ def read_iban(document: Document) -> FieldValue | None:
         for match in _START.finditer(phrase.text)
         if (candidate := _iban_at(phrase, match.start())) and not _is_the_buyers(candidate.span)
     ]
+    found = [each for each in found if not any("closed" in phrase.concepts for phrase in _with_its_label(each.span))]
     if not found:
         return None
-    best, *others = sorted(found, key=lambda candidate: -candidate.score)
+    best, *others = sorted(found, key=lambda each: (-each.score, _is_for_another_currency(each.span, currency)))
     field = best.span.field(best.value, best.score)
     field.alternatives = alternatives(list({each.value: each for each in others if each.value != best.value}.values()))
     return field
+
+
+def _with_its_label(account: Span) -> list[Phrase]:
+    left = None if account.start else account.phrase.left()
+    return [account.phrase, left] if left and not left.coded else [account.phrase]
+
+
+def _is_for_another_currency(account: Span, currency: str | None) -> bool:
+    named = CODES.intersection(word.text.strip("():,") for phrase in _with_its_label(account) for word in phrase.words)
+    return bool(currency and named) and currency not in named
 
 
 def read_bank_account(codes: list[Code]) -> FieldValue | None:

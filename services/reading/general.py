@@ -46,7 +46,7 @@ def read_layout(document: Document, hints: Hints) -> Analysis:
         "currency": currency,
         "lines_total": items.lines_total,
         **(fields_of(solution, head) if solution else suggested_total(readings)),
-        "iban": read_iban(head),
+        "iban": read_iban(head, currency.value if currency else None),
         "bank_account": read_bank_account(codes),
     }
     return Analysis(

@@ -29,6 +29,7 @@ def doubts_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone], *
         or _stands_apart_from_the_sender(vendor, [vendor, *others])
         or _is_billed_by_another(vendor, others, zones)
         or _is_one_of_several_sellers(vendor, others)
+        or _is_only_mentioned(vendor, others)
         or _has_the_buyers_letterhead(vendor, others)
         or any(map(_made_the_template, vendor.names))
     )
@@ -115,6 +116,14 @@ def _is_one_of_several_sellers(vendor: Entity, others: list[Entity]) -> bool:
     """An agency or a marketplace names a supplier for each item."""
     headings = {"bare_firm", "seller"} if "seller" in vendor.clues else {"bare_firm"}
     return any(each.clues.keys() & headings for each in others)
+
+
+def _is_only_mentioned(vendor: Entity, others: list[Entity]) -> bool:
+    """`Contractor:` or `Issuer:` before a name, once, on the paper of another firm."""
+    name = vendor.clues.get("seller")
+    if not name or not name.intro or "firm" in name.intro or len(vendor.names) > 1 or name.addressed:
+        return False
+    return any(each.clues.keys() >= {"legal", "letterhead", "address", "large"} for each in others)
 
 
 def _has_the_buyers_letterhead(vendor: Entity, others: list[Entity]) -> bool:

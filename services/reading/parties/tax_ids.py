@@ -126,6 +126,8 @@ def _owner(span: Span, labels: list[Label], owners: dict[Phrase, Party]) -> Part
     said = UNKNOWN.union(*(label.concepts for label in labels if label.concepts & {"tax_id", "tax"}))
     if said & {"buyer", "your"}:
         return "buyer"
+    if "third_party" in said:
+        return "third_party"
     if said & {"seller", "our"}:
         return "seller"
     left = span.phrase.left()

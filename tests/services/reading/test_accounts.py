@@ -33,3 +33,12 @@ def test_a_domestic_account_counts_where_something_shows_it_to_be_a_banks(line, 
 @pytest.mark.parametrize("account", ["ES21 2100 4471 18** **** ****", "DE89 3704 XXXX XXXX XX30 00"])
 def test_an_account_that_is_shown_only_in_part_is_left_out(account):
     assert saved("iban", foot=f"IBAN: {account}") == "empty"
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("Old IBAN:", "New IBAN:"), ("Alte IBAN", "Neue IBAN"), ("Intermediary bank:", "IBAN"), ("USD:", "GBP:")],
+)
+def test_an_account_that_is_closed_or_for_another_currency_is_passed_over(first, second):
+    foot = f"{first} NL91 ABNA 0417 1643 00\n{second} DE89 3704 0044 0532 0130 00"
+    assert saved("iban", foot=foot) == "DE89370400440532013000"

@@ -213,3 +213,12 @@ def test_a_buyer_in_the_town_of_the_footers_address_is_not_the_vendor():
 def test_whoever_a_brazilian_receipt_was_received_from_is_not_its_vendor():
     head = "^Recibo\nRecebemos de Instituto Claro, a importância de R$ 120,00\n\n"
     assert invoice(head=head, buyer="").value("vendor_name") != "Instituto Claro"
+
+
+@pytest.mark.parametrize("note", ["Contractor: Fenwick Builders Ltd", "Issuer: Fenwick Cards plc"])
+def test_a_firm_mentioned_once_on_anothers_paper_is_not_saved_as_the_vendor(note):
+    assert saved("vendor_name", foot=note) in (None, "Harlow Quill Ltd")
+
+
+def test_a_fiscal_representatives_number_is_not_the_vendors():
+    assert saved("vendor_tax_id", foot="Fiscal representative VAT no. DE136695976") == "empty"
