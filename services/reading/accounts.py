@@ -9,13 +9,15 @@ from services.reading.page.document import Document
 from services.reading.page.labels import Label, label_before, labels_of
 from services.reading.page.layout import Phrase
 from services.reading.page.meaning import Meaning
-from services.reading.page.spans import DISPUTED, Span
+from services.reading.page.spans import DISPUTED, Span, whole
 from services.reading.page.tokens import UNKNOWN
 from services.values.currencies import CODES
 from services.values.identifiers import IBAN_SHAPE, compact, iban_is_valid, iban_length
 
 VALID = 0.99
 AS_LABELLED = 0.9
+CALLED_OLD = 0.6
+"""With no other account a person looks, since a notice of new bank details is how fraud begins."""
 MIN_ACCOUNT_DIGITS = 6
 SHORTEST_START = len("DE89370")
 BANK_DETAILS_REACH = 3
@@ -36,7 +38,7 @@ _ACCOUNT = Meaning(
 
 
 def read_iban(document: Document, currency: str | None = None) -> FieldValue | None:
-    """The first account listed for the currency, unless it is closed, or is the buyer's own, to be debited."""
+    """The first account listed for the currency, unless it is the buyer's own, to be debited."""
     found = [
         candidate
         for phrase in document.phrases
@@ -44,7 +46,7 @@ def read_iban(document: Document, currency: str | None = None) -> FieldValue | N
         for match in _START.finditer(phrase.text)
         if (candidate := _iban_at(phrase, match.start())) and not _is_the_buyers(candidate.span)
     ]
-    found = [each for each in found if not any("closed" in phrase.concepts for phrase in _with_its_label(each.span))]
+    found = [each._replace(score=CALLED_OLD) if _is_called_old(each.span) else each for each in found]
     if not found:
         return None
     best, *others = sorted(found, key=lambda each: (-each.score, _is_for_another_currency(each.span, currency)))
@@ -53,13 +55,22 @@ def read_iban(document: Document, currency: str | None = None) -> FieldValue | N
     return field
 
 
-def _with_its_label(account: Span) -> list[Phrase]:
-    left = None if account.start else account.phrase.left()
-    return [account.phrase, left] if left and not left.coded else [account.phrase]
+def _lead(account: Span) -> Span:
+    """The words before it, back to another number, in its phrase or in the one to its left."""
+    phrase, left = account.phrase, account.phrase.left()
+    if not account.start and left and not left.coded:
+        return whole(left)
+    start = max((token.end for token in phrase.tokens_in(0, account.start) if token.kind == "code"), default=0)
+    return Span(phrase, start, account.start)
+
+
+def _is_called_old(account: Span) -> bool:
+    lead = _lead(account)
+    return any("closed" in token.concepts for token in lead.phrase.tokens_in(lead.start, lead.end))
 
 
 def _is_for_another_currency(account: Span, currency: str | None) -> bool:
-    named = CODES.intersection(word.text.strip("():,") for phrase in _with_its_label(account) for word in phrase.words)
+    named = CODES.intersection(re.findall(r"\w+", _lead(account).text))
     return bool(currency and named) and currency not in named
 
 
@@ -92,14 +103,14 @@ def _iban_at(phrase: Phrase, start: int) -> Candidate | None:
         return None
     span = Span(phrase, start, groups.end())
     printed = compact(span.text)
-    whole = (printed + _continuation(span))[:length] if length and len(printed) < length else printed[:length]
-    if length and iban_is_valid(whole):
+    joined = (printed + _continuation(span))[:length] if length and len(printed) < length else printed[:length]
+    if length and iban_is_valid(joined):
         span.end = _end_of(span, length)
-        return Candidate(whole, span, VALID)
+        return Candidate(joined, span, VALID)
     span.end = start + len(_TRAILING_WORDS.sub("", span.text)) if len(printed) != length else span.end
     if not IBAN_SHAPE.fullmatch(compact(span.text)) or not any("iban" in each.concepts for each in labels_of(span)):
         return None
-    value = whole if len(whole) == length and len(printed) < length else compact(span.text)
+    value = joined if len(joined) == length and len(printed) < length else compact(span.text)
     slipped = phrase.words[0].ocr and len(value) != (length or len(value))
     return Candidate(value, span, DISPUTED if slipped else min(AS_LABELLED, span.certainty))
 

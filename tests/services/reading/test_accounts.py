@@ -39,6 +39,11 @@ def test_an_account_that_is_shown_only_in_part_is_left_out(account):
     ("first", "second"),
     [("Old IBAN:", "New IBAN:"), ("Alte IBAN", "Neue IBAN"), ("Intermediary bank:", "IBAN"), ("USD:", "GBP:")],
 )
-def test_an_account_that_is_closed_or_for_another_currency_is_passed_over(first, second):
-    foot = f"{first} NL91 ABNA 0417 1643 00\n{second} DE89 3704 0044 0532 0130 00"
+@pytest.mark.parametrize("between", ["\n", ", "])
+def test_an_account_that_is_closed_or_for_another_currency_is_passed_over(first, second, between):
+    foot = f"{first} NL91 ABNA 0417 1643 00{between}{second} DE89 3704 0044 0532 0130 00"
     assert saved("iban", foot=foot) == "DE89370400440532013000"
+
+
+def test_the_only_account_in_a_notice_of_change_reaches_a_person():
+    assert saved("iban", foot="Do not use our old account but DE89 3704 0044 0532 0130 00") is None
