@@ -39,6 +39,8 @@ class Page(BaseModel):
     """`text` and `scan` have a picture. `sheet` and `flow` were laid out by us, from cells or paragraphs."""
     words: list[Word] = []
     """What a person sees."""
+    watermarks: list[str] = []
+    """Slanted text. It cuts across the rows, and gives no value."""
     hidden: list[Word] = []
     """Text in the file that a person does not see. It never supplies a value."""
     images: list[Box] = []

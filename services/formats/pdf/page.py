@@ -34,7 +34,7 @@ def read_page(painting: Painting) -> Page:
         return page.model_copy(update={"kind": "scan", "needs_ocr": "no_text", "hidden": hidden})
     if is_garbled(words):
         return page.model_copy(update={"kind": "scan", "needs_ocr": "garbled"})
-    page.words = words
+    page.words, page.watermarks = words, list(dict.fromkeys(painting.slanted))
     page.hidden = [_turn_word(word, turns, page) for word in hidden]
     pictures = [_turn(box, turns, page) for box in [box for box, _ in painting.pictures] + _lettering(letters)]
     if turns:

@@ -71,6 +71,7 @@ class Painting:
         self.fills: list[Fill] = []
         self.pictures: list[Picture] = []
         self.off_the_page: list[Word] = []
+        self.slanted: list[str] = []
         self._collect_runs_and_fills(self._text_page(IN_VIEW, mupdf.FzRect(*self.sheet)))
         everything = self._text_page(ALL_TEXT, EVERYWHERE)
         blocks = everything.extractBLOCKS()
@@ -102,6 +103,8 @@ class Painting:
                         run.words[-1] = run.words[-1]._replace(text=clean(run.words[-1].text + tails[order, index]))
                     elif run := _run(line, by_line.get((text_blocks, index)), order):
                         self.runs.append(run)
+                    elif _turns(line["dir"]) is None:
+                        self.slanted += [clean(span["text"]) for span in line["spans"] if span["alpha"]]
                 text_blocks += 1
             elif not block["stroked"] and area(block["bbox"]) > 0 and overlap(block["bbox"], self.sheet):
                 self.fills.append(Fill(block["bbox"], order, block["color"], block["alpha"], block["isrect"]))

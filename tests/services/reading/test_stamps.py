@@ -1,5 +1,9 @@
+import pymupdf
 import pytest
 
+from services import formats, reading
+from services.domain.hints import Hints
+from tests.documents import invoice_pdf
 from tests.services.reading.parts import invoice
 from tests.typeset import reasons
 
@@ -12,3 +16,11 @@ def test_an_invoice_that_is_marked_void_waits(stamp):
 @pytest.mark.parametrize("note", ["Void if altered", "Pay by bank draft", "Orders cannot be cancelled"])
 def test_the_same_words_in_the_terms_do_no_harm(note):
     assert reasons(invoice(foot=note)) == []
+
+
+@pytest.mark.parametrize(("watermark", "waits"), [("VOID", True), ("D R A F T", True), ("PAID", False)])
+def test_a_diagonal_watermark_counts_as_a_stamp(watermark, waits):
+    pdf, middle = pymupdf.open(stream=invoice_pdf()), pymupdf.Point(150, 600)
+    pdf[0].insert_text(middle, watermark, fontsize=90, color=(0.9, 0.9, 0.9), morph=(middle, pymupdf.Matrix(45)))
+    analysis = reading.read(formats.extract(pdf.tobytes(), "application/pdf"), Hints())
+    assert (analysis.value("total"), reasons(analysis)) == ("119.00", [("marked_void", None)] * waits)
