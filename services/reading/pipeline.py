@@ -40,7 +40,7 @@ def read(content: Content, hints: Hints) -> Analysis:
         analysis.language, analysis.conventions = analysis.language or seen.language, seen.conventions
     if any(part.sure or not content.einvoice for part in parts[1:]):
         analysis.findings.append(_several_documents(parts))
-    if analysis.document_type in ("invoice", "credit_note"):
+    if document.lines and analysis.document_type in ("invoice", "credit_note"):
         analysis.findings += voided(document)
     analysis.findings += _unread_logo(analysis, content)
     analysis.findings += [*content.findings, *hidden_text(content.pages, whole)]
