@@ -8,7 +8,7 @@ from services.domain.analysis import FieldValue
 from services.reading.page.document import Document
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Amount, Span, whole
-from services.values.currencies import IN_THOUSANDTHS, MARK, OF_COUNTRY, SHARED_SIGNS, currencies_of
+from services.values.currencies import MARK, OF_COUNTRY, SHARED_SIGNS, currencies_of
 from services.values.text import squeeze
 from services.values.vocabulary import detail, vocabulary
 
@@ -154,8 +154,7 @@ def _unstated(document: Document, countries: set[str]) -> FieldValue | None:
     spoken = "EUR" if document.language in _EURO_LANGUAGES else _OF_LANGUAGE.get(document.language or "")
     if len(local) == 1 and (code := local.pop()):
         confidence = COUNTRY_ALONE if spoken in (code, None) or code in _NATIONAL else DOUBTFUL
-        unsettled = code in IN_THOUSANDTHS and not document.decimal_mark
-        return FieldValue(value=code, confidence=DOUBTFUL if unsettled else confidence, source="derived")
+        return FieldValue(value=code, confidence=confidence, source="derived")
     if local or not spoken:
         return None
     return FieldValue(value=spoken, confidence=DOUBTFUL if spoken == "EUR" else COUNTRY_ALONE, source="derived")

@@ -29,12 +29,14 @@ def doubt_misreadings(analysis: Analysis, habits: Conventions) -> None:
 
 
 def _a_thousand_times_off(total: FieldValue, analysis: Analysis) -> str | None:
-    """The other reading of `1.250`, if ours has three decimals, or is a guess against language and currency."""
+    """The other reading of `1.250`, if ours does not suit the currency, or is a guess against its custom."""
     printed = next(find_amounts(total.evidence.text), None) if total.evidence else None
     marks = {stored(value): mark for mark, value in readings(printed.digits).items()} if printed else {}
     currency = analysis.value("currency") or ""
-    if not marks.pop(total.value.lstrip("-"), None) or not marks or currency in IN_THOUSANDTHS:
+    if not marks.pop(total.value.lstrip("-"), None) or not marks:
         return None
     other, its_mark = marks.popitem()
+    if currency in IN_THOUSANDTHS:
+        return other if "." in other and its_mark in (".", DECIMAL_MARKS.get(currency)) else None
     customary = its_mark == DECIMAL_MARKS.get(currency) == ("." if analysis.language in _WITH_A_POINT else ",")
     return other if "." in total.value or (customary and not analysis.conventions.decimal_mark) else None

@@ -39,7 +39,7 @@ SHARED_SIGNS = {
 IN_WHOLE_UNITS = frozenset({"CLP", "ISK", "JPY", "KRW", "VND"})
 IN_THOUSANDTHS = frozenset({"BHD", "JOD", "KWD", "OMR", "TND"})
 """Their amounts are written with no decimals, and with three."""
-DECIMAL_MARKS = dict.fromkeys(("EUR", "BRL", "CZK", "DKK", "NOK", "PLN", "SEK"), ",") | dict.fromkeys(
+DECIMAL_MARKS = dict.fromkeys(("EUR", "BRL", "CZK", "DKK", "NOK", "PLN", "SEK", "TND"), ",") | dict.fromkeys(
     ("USD", "GBP", "AED", "AUD", "CAD", "HKD", "INR", "MYR", "NZD", "PHP", "QAR", "SAR", "SGD"), "."
 )
 """As they are mostly written at home."""

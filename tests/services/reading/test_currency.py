@@ -57,9 +57,12 @@ def test_dinars_have_three_decimals(printed, foot, total):
     assert invoice(items="", sums=[f"Total|{printed}"], foot=foot).value("total") == total
 
 
-def test_dinars_that_only_the_country_suggests_need_a_person():
-    analysis = invoice(items="", sums=["Total|991.650"], foot="IBAN BH67 BMAG 0000 1299 1234 56")
-    assert ("low_confidence", "currency") in reasons(analysis)
+@pytest.mark.parametrize(
+    ("printed", "foot"),
+    [("991.650", "IBAN BH67 BMAG 0000 1299 1234 56"), ("BHD 991.650", "We also accept USD"), ("991,650 TND", "Or EUR")],
+)
+def test_dinars_that_were_read_as_thousands_need_a_person(printed, foot):
+    assert saved("total", items="", sums=[f"Total|{printed}"], foot=foot) is None
 
 
 def test_an_r_before_an_amount_is_the_rand():
