@@ -7,6 +7,7 @@ from services.reading.page.labels import is_bracketed, label_before
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Date, Span
 from services.reading.parties.addresses import is_a_way_to_reach, is_address
+from services.values.vocabulary import vocabulary
 
 MAX_LENGTH = 40
 NEARBY_YEARS = 5
@@ -14,6 +15,8 @@ NEARBY_YEARS = 5
 _NOT_A_NUMBER = re.compile(r"[\d.,]*\d[.,]\d\d|\d\d?/\d\d?|\D*\d\.\d|TD\d\d|\d{1,3}(?:st|nd|rd|th)")
 _BRITISH_POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}")
 _ENDS_IN_IDAHO = re.compile(r", ID,? 83\d{3}(?:-\d{4})?(?:$|,)")
+_SERIES = re.compile(r"\b([A-Z]{2,4})[#*~]$")
+_GOES_ON = re.compile(r"[#*~']\w| of 20\d\d$")
 _CLOCK = re.compile(r"(?<![\w:/-])[0-2]?\d:[0-5]\d(?!\d)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -26,6 +29,8 @@ def plausibility(document: Document, span: Span) -> float:
     if any(clock.start() <= span.start < clock.end() for clock in _CLOCK.finditer(phrase.text)):
         return 0.0
     if is_bracketed(phrase.text, span.start, span.end) or phrase.text[span.end :] in ("-", "/"):  # it wraps
+        return 0.5
+    if _is_cut_short(span):
         return 0.5
     numbered = _follows_a_number_label(span)
     if date := _date_around(document, span):
@@ -42,6 +47,13 @@ def plausibility(document: Document, span: Span) -> float:
     if following and following.kind == "word" and (not following.concepts or "street" in following.concepts):
         return 0.9 if numbered else 0.5
     return 0.6 if not numbered and (len(text) == 1 or _may_be_a_year(document, text)) else 1.0
+
+
+def _is_cut_short(span: Span) -> bool:
+    """At a sign that is rare in a number: `HQ#41`, `41*2026`, `41 of 2026`."""
+    text = span.phrase.text
+    series = _SERIES.search(text, 0, span.start)
+    return bool(_GOES_ON.match(text, span.end) or (series and series[1].lower() not in vocabulary().concepts))
 
 
 def _date_around(document: Document, span: Span) -> Date | None:

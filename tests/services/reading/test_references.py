@@ -137,3 +137,11 @@ def test_a_time_of_day_is_no_number():
 def test_the_count_of_a_stage_invoice_is_not_its_number():
     head = "^Stage invoice no. 4\nNo. 2026-118\n\n^Harlow Quill Ltd\n14 Foundry Lane\n"
     assert saved("invoice_number", head=head, details="Date: 17 March 2026\n") in (None, "2026-118")
+
+
+@pytest.mark.parametrize(
+    ("label", "number"),
+    [("INV#41", "41"), *((f"Invoice number: {cut}", None) for cut in ("HQ#41", "41*2026", "41 of 2026"))],
+)
+def test_a_part_of_the_number_is_not_saved_for_the_whole(label, number):
+    assert saved("invoice_number", details=f"{label}\nInvoice date: 17 March 2026\n") == number
