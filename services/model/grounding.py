@@ -9,12 +9,11 @@ from services.errors import Invalid
 from services.reading.page.document import Document
 from services.reading.page.spans import Amount, Span
 from services.values.amounts import stored
-from services.values.currencies import MARK, currencies_of
+from services.values.currencies import ANY_MARK, currencies_of
 from services.values.text import squeeze
 from services.values.typed import normalise
 
 _PIECE = re.compile(r"[^\s:#,;|]+")
-_MARK = re.compile(MARK)
 
 
 def stored_form(kind: FieldKind, proposed: str, conventions: Conventions) -> str | None:
@@ -45,7 +44,7 @@ def amounts_of(document: Document, value: str) -> list[Amount]:
 def currency_marks(document: Document, code: str) -> Iterator[Span]:
     for phrase in document.phrases:
         yield from (
-            Span(phrase, *mark.span()) for mark in _MARK.finditer(phrase.text) if code in currencies_of(mark[0])
+            Span(phrase, *mark.span()) for mark in ANY_MARK.finditer(phrase.text) if code in currencies_of(mark[0])
         )
 
 

@@ -8,7 +8,7 @@ from services.domain.analysis import FieldValue
 from services.reading.page.document import Document
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Amount, Span, whole
-from services.values.currencies import MARK, OF_COUNTRY, SHARED_SIGNS, currencies_of
+from services.values.currencies import ANY_MARK, OF_COUNTRY, SHARED_SIGNS, currencies_of
 from services.values.text import squeeze
 from services.values.vocabulary import detail, vocabulary
 
@@ -23,7 +23,6 @@ CLEAR_MAJORITY = 3
 _Mention = tuple[tuple[str, ...], Span]
 """The currencies that a mark may stand for, and where it stands."""
 
-_MARK = re.compile(MARK)
 _CAPITALS = re.compile(r" ?\(?(?!HT|CR|DR)(?:[A-Z]\.?){2,4}\)? ?")
 _OF_LANGUAGE = {"ja": "JPY", "ko": "KRW", "sv": "SEK", "pl": "PLN", "cs": "CZK"}
 _EURO_LANGUAGES = ("de", "fr", "nl", "it", "es", "pt")
@@ -101,7 +100,7 @@ def _mentions(document: Document) -> list[_Mention]:
 
 def _loose_marks(phrase: Phrase, *, on_an_amount: bool) -> Iterator[_Mention]:
     """Codes and signs in a label, or codes in capitals amid small letters."""
-    for match in _MARK.finditer(phrase.text):
+    for match in ANY_MARK.finditer(phrase.text):
         mark, is_a_code = match[0], len(match[0]) == len("EUR")
         in_a_word = mark in "元円원" and len(phrase.text) > 1 and "(" not in phrase.text
         stands_out = is_a_code and mark.isupper() and not phrase.text.isupper()

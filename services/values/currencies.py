@@ -59,6 +59,7 @@ _OPENING = "".join(f"[{re.escape(''.join({mark[at] for mark in _MARKS if len(mar
 _SINGLE = "".join(mark for mark in _MARKS if len(mark) == 1)
 MARK = rf"[{_SINGLE}](?:US\b)?|(?<![A-Za-z])(?={_OPENING})(?:{_LETTERED})(?![A-Za-zÀ-ž])"
 """A pattern for any code or sign. Its first two characters rule out most places quickly."""
+ANY_MARK = re.compile(MARK)
 LAST_OF_A_MARK = frozenset(mark[-1] for mark in _MARKS)
 
 

@@ -17,7 +17,7 @@ from services.reading.page.spans import Amount, Date
 from services.reading.page.tokens import UNKNOWN
 from services.reading.page.wrapped import wrapped_dates
 from services.values.amounts import DecimalMark, Printed, decimal_mark_of, find_amounts
-from services.values.currencies import IN_THOUSANDTHS, MARK, currencies_of
+from services.values.currencies import ANY_MARK, IN_THOUSANDTHS, currencies_of
 from services.values.dates import find_dates
 from services.values.identifiers import compact
 from services.values.vocabulary import Concepts, detail
@@ -25,7 +25,6 @@ from services.values.vocabulary import Concepts, detail
 Value = TypeVar("Value", Amount, Date)
 
 _ZERO_AS_A_LETTER = re.compile(r"(?<![A-Za-z])\d[\d.,]*+O[\dO.,]*+(?![A-Za-z])")
-_MARK = re.compile(MARK)
 _CENTS = re.compile(r"[.,]\d\d$")
 
 
@@ -127,7 +126,7 @@ def _before_thousandths(lines: list[Line], numbers: list[tuple[Phrase, Printed]]
     if all(number.digits.isdigit() or number.percent for _, number in numbers):
         return None
     phrases = [phrase for line in lines for phrase in line.phrases]
-    named = {code for each in phrases for mark in _MARK.findall(each.text) for code in currencies_of(mark)}
+    named = {code for each in phrases for mark in ANY_MARK.findall(each.text) for code in currencies_of(mark)}
     named |= {code for each in phrases if (code := detail(each.concepts, "currency"))}
     if not named or not named <= IN_THOUSANDTHS:
         return None

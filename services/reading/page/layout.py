@@ -76,6 +76,11 @@ class Phrase:
     def __repr__(self) -> str:
         return f"Phrase({self.text!r})"
 
+    @property
+    def is_a_number(self) -> bool:
+        """Digits, and no word."""
+        return self.coded and not self.unknown and not self.concepts
+
     def tokens_in(self, start: int, end: int) -> list[Token]:
         return [token for token in self.tokens if start <= token.start < end]
 

@@ -47,10 +47,8 @@ def stands_in_for_the_buyer(buyer: Entity) -> bool:
         return False
     if _is_no_party(name) or is_a_department(name.text) or _MEASURE.search(name.text) or _may_be_cut_short(buyer):
         return True
-    if _may_be_its_contact(buyer) or _has_only_numbers_under_it(buyer) or _may_be_the_subject(name):
+    if _may_be_its_contact(buyer) or _is_part_of_a_table(buyer) or _may_be_the_subject(name):
         return True
-    if len(name.phrase.words) == 1 and name.line.concepts & _OF_A_TABLE and not name.intro:
-        return True  # the heading of a column
     low = name.phrase.y0 > ADDRESS_AREA * name.line.page.height
     worded = is_a_slogan(name.text) and (low or name.text.islower() or len(name.text.split()) >= MAX_BRAND_WORDS)
     return worded and buyer.clues.keys().isdisjoint(_LABELS_A_BUYER)
@@ -73,12 +71,14 @@ def _may_be_the_subject(name: Name) -> bool:
     return "invoice" in name.intro and not (below and is_an_address(below))
 
 
-def _has_only_numbers_under_it(buyer: Entity) -> bool:
+def _is_part_of_a_table(buyer: Entity) -> bool:
     """A column's heading or an item may stand over something that looks like an address."""
-    phrase = buyer.names[0].phrase
-    beside = phrase.right()
+    name = buyer.names[0]
+    one_word, beside = len(name.phrase.words) == 1, name.phrase.right()
+    if one_word and name.line.concepts & _OF_A_TABLE and not name.intro:
+        return True
     in_a_row = beside is not None and bool(_MEASURE.search(beside.text)) and not beside.unknown
-    return (len(phrase.words) == 1 or in_a_row) and buyer.clues.keys() <= {"address", "one_of_two", "foreign_domain"}
+    return (one_word or in_a_row) and buyer.clues.keys() <= {"address", "one_of_two", "foreign_domain"}
 
 
 def _may_be_no_name(vendor: Entity) -> bool:

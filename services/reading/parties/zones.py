@@ -80,7 +80,7 @@ def _heading(phrase: Phrase) -> Party | None:
             return None
         if len(phrase.text) < 2 or (phrase.concepts != found and not phrase.unknown):
             return None
-    elif numbered or (beside and _is_a_number(beside) and beside.x0 - phrase.x1 < 8 * phrase.size):
+    elif numbered or (beside and beside.is_a_number and beside.x0 - phrase.x1 < 8 * phrase.size):
         return None
     party = party_named(found, phrase)
     return _addressee(phrase) if party and found == {"to"} else party
@@ -127,10 +127,6 @@ def _addressee(to: Phrase) -> Party:
         and not (above.coded or above.unknown or ":" in above.text)
     )
     return "holder" if on_a_slip or to.y0 > 0.6 * to.line.page.height else "buyer"
-
-
-def _is_a_number(phrase: Phrase) -> bool:
-    return phrase.coded and not phrase.unknown and not phrase.concepts
 
 
 def _block(heading: Phrase, headings: dict[Phrase, Party]) -> list[Phrase]:
@@ -191,7 +187,7 @@ def _value_beside(heading: Phrase, headings: dict[Phrase, Party]) -> Phrase | No
 def _labels_a_number(label: Phrase, over: Phrase) -> bool:
     """Then it is the next label of a list, and not the name under a heading."""
     value = label.right()
-    return value is not None and _is_a_number(value) and abs(value.x0 - over.x0) < label.size and len(label.words) < 3
+    return value is not None and value.is_a_number and abs(value.x0 - over.x0) < label.size and len(label.words) < 3
 
 
 def _ends_a_list(label: Phrase, value: Phrase) -> bool:

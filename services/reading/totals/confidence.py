@@ -138,8 +138,7 @@ def _follows_a_deduction(solution: Solution, document: Document) -> bool:
         return False
     if "total" not in solution.total.label.concepts and any(step.role == "withheld" for step in proof.steps):
         return True
-    printed = (abs(amount.value) for amounts in document.amounts.values() for amount in amounts)
-    return proof.net.value + proof.tax.value in {*printed, *solution.ledger.lines.amounts}
+    return proof.net.value + proof.tax.value in {*document.magnitudes, *solution.ledger.lines.amounts}
 
 
 def _larger_amount_follows(total: Figure, document: Document) -> bool:

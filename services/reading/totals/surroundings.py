@@ -1,6 +1,5 @@
 """What the rest of the page says about an amount, beyond its label."""
 
-import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import islice
@@ -12,10 +11,9 @@ from services.reading.page.spans import Amount
 from services.reading.totals.arithmetic import count_making
 from services.reading.totals.ledger import MAX_FIGURES
 from services.values.amounts import ZERO
-from services.values.currencies import MARK, currencies_of
+from services.values.currencies import ANY_MARK, currencies_of
 
 MAX_COLUMN = 30
-_MARK = re.compile(MARK)
 
 
 def arrears(document: Document) -> set[Decimal]:
@@ -78,7 +76,7 @@ def _currencies(amount: Amount) -> set[str]:
     """By its own mark, or by one in its label."""
     left = amount.phrase.left()
     label = amount.phrase.text[: amount.start] or (left.text if left and not left.coded else "")
-    in_the_label = None if amount.printed.mark else _MARK.search(label)
+    in_the_label = None if amount.printed.mark else ANY_MARK.search(label)
     return set(currencies_of(in_the_label[0] if in_the_label else amount.printed.mark or ""))
 
 

@@ -70,9 +70,8 @@ def column_heading(phrase: Phrase) -> Label | None:
         if not above:
             break
         if above.concepts - {"filler"} or above.unknown:
-            if (above.coded and ("percent" not in above.concepts or _CENTS.search(above.text))) or _has_its_own_amount(
-                above
-            ):
+            holds_an_amount = above.coded and ("percent" not in above.concepts or _CENTS.search(above.text))
+            if holds_an_amount or _has_its_own_amount(above):
                 return None
             return label_before(above, prose=True).weighted(FAR_ABOVE if depth else ABOVE)
         above = above.above()
@@ -82,4 +81,4 @@ def column_heading(phrase: Phrase) -> Label | None:
 def _has_its_own_amount(label: Phrase) -> bool:
     """A total in large type may stand under the last label rather than under that label's amount."""
     beside = label.right()
-    return bool(beside and beside.coded and not (beside.unknown or beside.concepts))
+    return beside is not None and beside.is_a_number
