@@ -18,7 +18,7 @@ _US_STATES = """A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDE
 _POSTCODE = re.compile(
     rf"""[ ,](?:(?P<US>(?:{_US_STATES})[.,]?\ ?\d{{5}}(?:-\d{{4}})?(?!\ [A-Z][a-z]+$))
     |(?P<CA>[A-Z]\d[A-Z]\ ?\d[A-Z]\d) |(?P<GB>[A-Z]{{1,2}}\d[A-Z\d]?\ \d[A-Z]{{2}})
-    |(?P<AU>(?:NSW|VIC|QLD|TAS|ACT|WA|SA|NT),?\ \d{{4}}))\b""",
+    |(?P<AU>(?:NSW|VIC|QLD|TAS|ACT|WA|SA|NT),?\ \d{{4}}) |(?P<CH>CH-\d{{4}}|CHE-\d{{3}}))\b""",
     re.VERBOSE,
 )
 _TOWN_AND_REGION = re.compile(
@@ -32,8 +32,8 @@ _CITY = re.compile(
 )
 """Names that people and towns elsewhere bear too count only at the end of an address."""
 _DIALLING_CODES = {
-    "27": "ZA", "44": "GB", "52": "MX", "60": "MY", "61": "AU", "64": "NZ", "65": "SG", "91": "IN", "353": "IE",
-    "852": "HK", "886": "TW", "971": "AE",
+    "27": "ZA", "40": "RO", "41": "CH", "44": "GB", "52": "MX", "60": "MY", "61": "AU", "64": "NZ", "65": "SG",
+    "91": "IN", "353": "IE", "852": "HK", "886": "TW", "971": "AE",
 }  # fmt: skip
 _DIALLED = re.compile(rf"\+({'|'.join(_DIALLING_CODES)})(?:[ ()-]*\d){{8}}")
 _PREFIXED = re.compile(r"\b([A-Z]{2})(?:(?P<account>\d\d(?: ?[A-Z\d]){11})|[ A-Z]?\d{8})")

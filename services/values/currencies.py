@@ -6,8 +6,8 @@ CODES = frozenset(
     re.findall(
         r"\w+",
         """AED ARS AUD BAM BBD BDT BGN BHD BRL CAD CHF CLP CNY COP CRC CZK DKK DOP DZD EGP EUR FJD GBP GHS GTQ HKD HRK
-        HUF IDR ILS INR ISK JMD JOD JPY KES KRW KWD KZT LKR MAD MKD MUR MXN MYR NGN NOK NPR NZD OMR PEN PHP PKR PLN QAR
-        RON RSD RUB SAR SEK SGD THB TND TRY TTD TWD TZS UAH UGX USD UYU VND XAF XCD XOF XPF ZAR""",
+        HUF IDR ILS INR ISK JMD JOD JPY KES KRW KWD KZT LKR MAD MDL MKD MUR MXN MYR NGN NOK NPR NZD OMR PEN PHP PKR PLN
+        QAR RON RSD RUB SAR SEK SGD THB TND TRY TTD TWD TZS UAH UGX USD UYU VND XAF XCD XOF XPF ZAR""",
     )
 )
 """The codes looked for on a page. The rest of ISO 4217 is rare, and many of those spell words."""
@@ -17,7 +17,7 @@ SIGNS = {
     "EUROS": "EUR",
     "£": "GBP", "₹": "INR", "₩": "KRW", "원": "KRW", "円": "JPY", "RMB": "CNY", "₽": "RUB", "₺": "TRY",
     "₪": "ILS", "฿": "THB", "₫": "VND", "₱": "PHP", "₦": "NGN", "₴": "UAH", "zł": "PLN", "zl": "PLN", "Kč": "CZK",
-    "Kc": "CZK", "Ft": "HUF", "lei": "RON", "RM": "MYR", "Rp": "IDR", "Fr.": "CHF", "SFr.": "CHF", "US$": "USD",
+    "Kc": "CZK", "Ft": "HUF", "RM": "MYR", "Rp": "IDR", "SFr.": "CHF", "US$": "USD",
     "U$S": "USD", "$US": "USD", "A$": "AUD", "AU$": "AUD", "C$": "CAD", "CA$": "CAD", "NZ$": "NZD", "S$": "SGD",
     "SG$": "SGD", "HK$": "HKD", "NT$": "TWD", "R$": "BRL", "MX$": "MXN", "Ksh": "KES", "KSh": "KES", "Kshs": "KES",
     "US $": "USD", "AU $": "AUD", "CA $": "CAD", "NZ $": "NZD", "HK $": "HKD", "CDN$": "CAD", "Can$": "CAD",
@@ -32,7 +32,7 @@ _CROWNS = ("SEK", "NOK", "DKK", "ISK")
 _RUPEES = ("INR", "PKR", "LKR", "NPR", "MUR")
 SHARED_SIGNS = {
     "$": _DOLLARS, "¥": ("JPY", "CNY"), "元": ("CNY", "TWD"), "kr": _CROWNS, "Kr": _CROWNS, "Rs": _RUPEES,
-    "Rs.": _RUPEES,
+    "Rs.": _RUPEES, "Fr.": ("CHF", "XOF", "XAF", "XPF"), "lei": ("RON", "MDL"),
 }  # fmt: skip
 """Signs that several currencies use, the likeliest first."""
 

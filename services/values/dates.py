@@ -32,6 +32,11 @@ _SHORT_YEAR = r"\d\d(?![:.,/]\d|(?:st|nd|rd|th)?,? 20[0-3]\d(?![\d/-]))"
 _WITH_TIME = re.compile(r"(?<![\d/])(\d{1,4})([./-])(\d\d)\2(\d{4}|\d\d)(?=\d\d:\d\d)")
 _EASTERN = re.compile(r"(?:(令和|平成|民國|R|H) ?(\d{1,3}|元)|(\d{4}|\d\d)) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]?")
 _ERA_DOTTED = re.compile(r"(?<![A-Za-z\d])(R(?=[01]?\d\b)|H(?=[23]\d\b))(\d\d?)()[./](\d\d?)[./](\d\d?)(?![\d./])")
+_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
+_DAY_AND_MONTH_FIRST = re.compile(
+    rf"(?<![\w./-])(\d\d?)(?:/(\d\d?)-|[. ] ?({'|'.join(_ROMAN)})[. ] ?)(20\d\d)(?![\w/-])"
+)
+"""The Nordic `17/3-2026` and the Polish `17.III.2026`."""
 _COMPACT = re.compile(r"(?<![\w./-])(20[0-4]\d)(\d\d)(\d\d)(?![\w/-]|[.,]\d)")
 _WORDED = (
     re.compile(rf"(?<!\d)(?P<day>\d\d?){_ORDINAL}[ /-]{{0,3}}(?:de |of )?{_MONTH}[ ,/'-]{{0,3}}(?:del? )?"
@@ -76,6 +81,9 @@ def _candidates(text: str) -> Iterator[PrintedDate]:
     if any(_month(word) for word in _LETTERS.findall(text)):
         for pattern in _WORDED:
             yield from _worded(pattern, text)
+    for match in _DAY_AND_MONTH_FIRST.finditer(text):
+        month = match[2] or str(_ROMAN.index(match[3]) + 1)
+        yield PrintedDate(*match.span(), _reading(None, match[4], month, match[1]))
     for match in _COMPACT.finditer(text):
         yield PrintedDate(*match.span(), _reading(None, match[1], match[2], match[3]))
 

@@ -31,7 +31,7 @@ def issue_of(document_type: str) -> Meaning:
     subject = SUBJECT_OF_TYPE.get(document_type, "invoice")
     forms = {"date": 1.0, "dated": 0.95, "from": 0.88, "": 0.84}
     scores = {"issued date": 1.0, "issued": 0.92, "date": 0.85, "dated": 0.62, "number dated": 0.85}
-    scores |= {"date paid": 0.6, "invoice paid": 0.6, "payment date": 0.5, "paid dated": 0.5, "order date": 0.3}
+    scores |= {"date paid": 0.5, "invoice paid": 0.5, "payment date": 0.5, "paid dated": 0.5, "order date": 0.3}
     scores |= {f"{kind} {form}": score for kind in (*OWN_KINDS, subject) for form, score in forms.items()}
     scores |= {"invoice issued": 1.0, "invoice issued date": 1.0}
     scores |= {"invoice delivery date": 0.85, "issued delivery date": 0.85}

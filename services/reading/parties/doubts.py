@@ -13,6 +13,7 @@ from services.reading.parties.zones import Zone
 from services.values.text import squeeze
 
 ADDRESS_LINES = 5
+LABEL_WORDS = 3
 
 _OF_A_SENDER = (NEVER_OF_A_BUYER - {"opens_the_page"}) | {"tax_id", "bare_seller"}
 _SENT_IT = HEADED | concepts("holder domain sender_line signs imprint registered_address large")
@@ -119,10 +120,12 @@ def _is_one_of_several_sellers(vendor: Entity, others: list[Entity]) -> bool:
 
 
 def _is_only_mentioned(vendor: Entity, others: list[Entity]) -> bool:
-    """`Contractor:` or `Issuer:` before a name, once, on the paper of another firm."""
+    """`Supplier:` or `Issuer:` before a name, once, on the paper of another firm."""
     name = vendor.clues.get("seller")
-    if not name or not name.intro or "firm" in name.intro or len(vendor.names) > 1 or name.addressed:
+    if not name or not name.intro or len(vendor.names) > 1 or name.addressed:
         return False
+    if "firm" in name.intro and len(name.phrase.text[: name.start].split()) > LABEL_WORDS:
+        return False  # a sentence says on whose behalf the bill is sent
     return any(each.clues.keys() >= {"legal", "letterhead", "address", "large"} for each in others)
 
 

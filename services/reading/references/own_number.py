@@ -79,6 +79,8 @@ def _settles_it(document: Document, code: Code) -> bool:
     if len(code.span.text) <= LONGEST_COUNT and code.span.phrase.unknown:
         return False
     found = {name for label in code.labels for name in label.concepts}
+    if "your" in found or "seller" in found:
+        return False  # `Supplier invoice no.` may be that of a bill which is passed on
     return code.span.line.page is document.first_page and ("reference" not in found or "number" in found)
 
 

@@ -16,7 +16,7 @@ _NOT_A_NUMBER = re.compile(r"[\d.,]*\d[.,]\d\d|\d\d?/\d\d?|\D*\d\.\d|TD\d\d|\d{1
 _BRITISH_POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}")
 _ENDS_IN_IDAHO = re.compile(r", ID,? 83\d{3}(?:-\d{4})?(?:$|,)")
 _SERIES = re.compile(r"\b([A-Z]{2,4})[#*~]$")
-_GOES_ON = re.compile(r"[#*~']\w| of 20\d\d$")
+_GOES_ON = re.compile(r"[#*~']\w| [^\W\d]{2,9} 20\d\d$| \(?(?i:rev|ver|v)[a-z]*\.? ?[\dA-Z]\)?$")
 _CLOCK = re.compile(r"(?<![\w:/-])[0-2]?\d:[0-5]\d(?!\d)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -50,7 +50,7 @@ def plausibility(document: Document, span: Span) -> float:
 
 
 def _is_cut_short(span: Span) -> bool:
-    """At a sign that is rare in a number: `HQ#41`, `41*2026`, `41 of 2026`."""
+    """At a sign or a word that is rare in a number: `HQ#41`, `41*2026`, `41 of 2026`, `41 (rev 2)`."""
     text = span.phrase.text
     series = _SERIES.search(text, 0, span.start)
     return bool(_GOES_ON.match(text, span.end) or (series and series[1].lower() not in vocabulary().concepts))

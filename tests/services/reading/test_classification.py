@@ -67,7 +67,9 @@ def test_an_order_that_has_been_paid_is_not_filed_away(foot):
     assert ("low_confidence", "document_type") in reasons(analysis)
 
 
-@pytest.mark.parametrize("title", ["Refund receipt", "Goods receipt", "Bill of materials", "Provisional invoice"])
+@pytest.mark.parametrize(
+    "title", ["Refund receipt", "Goods receipt", "Bill of materials", "Provisional invoice", "Invoice dispute"]
+)
 def test_a_title_that_only_contains_the_name_of_a_bill_is_not_saved_as_payable(title):
     analysis = invoice(head=LETTERHEAD.replace("Invoice", title), details="No.: 2041\nDate: 17 March 2026\n")
     assert reasons(analysis) or not analysis.payable

@@ -100,6 +100,11 @@ def test_a_total_is_never_saved_a_thousand_times_too_large_or_small(item, price,
         ("$100.00 CDN", "", None),
         ("$100.00 M.N.", "", None),
         ("100.00 BTC", "London EC1V 8BT", None),
+        ("Fr. 100.00", "CH-3011 Bern", "CHF"),
+        ("Fr. 100.00", "Tel. +41 31 555 01 02", "CHF"),
+        ("100.00 Fr.", "Dakar", None),
+        ("100.00 lei", "Cluj, Romania", "RON"),
+        ("100.00 lei", "Chisinau", None),
     ],
 )
 def test_a_mark_by_the_total_is_never_passed_over_for_a_guess(printed, foot, currency):

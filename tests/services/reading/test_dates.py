@@ -84,8 +84,9 @@ def test_the_last_day_of_a_cash_discount_is_not_the_due_date(terms):
     [
         "Plate        Licensed        Mileage\nXK 41        23 May 2019     88 412",
         "Reference no./Date\n4500017 / 23.02.2026",
-        "Date:   17.III.2026\nOrder date: 2 March 2026",
+        "Date:   17_03_2026\nOrder date: 2 March 2026",
         "PDF generated on 7 July 2026",
+        *(f"{label}: 2 April 2026" for label in ("Date paid", "Date received", "Date approved", "Exchange rate date")),
     ],
 )
 def test_the_date_of_something_else_is_not_saved_for_lack_of_a_rival(dates):

@@ -44,6 +44,7 @@ def test_two_numbers_under_two_labels_are_told_apart():
     [
         ("Invoice number: KQWZ\nReceipt number: 5512-8830", None),
         ("Invoice for #HQ2041", "HQ2041"),
+        ("INV#41", "41"),
         ("Invoice no. SR 2026/41", "SR 2026/41"),
         ("Invoice HQ-41\n\nYour earlier payment came in. Invoice HQ-39 is now fully settled.", "HQ-41"),
     ],
@@ -139,9 +140,11 @@ def test_the_count_of_a_stage_invoice_is_not_its_number():
     assert saved("invoice_number", head=head, details="Date: 17 March 2026\n") in (None, "2026-118")
 
 
-@pytest.mark.parametrize(
-    ("label", "number"),
-    [("INV#41", "41"), *((f"Invoice number: {cut}", None) for cut in ("HQ#41", "41*2026", "41 of 2026"))],
-)
-def test_a_part_of_the_number_is_not_saved_for_the_whole(label, number):
-    assert saved("invoice_number", details=f"{label}\nInvoice date: 17 March 2026\n") == number
+@pytest.mark.parametrize("number", ["HQ#41", "41*2026", "41 of 2026", "041 March 2026", "2041 (rev 2)"])
+def test_a_part_of_the_number_is_not_saved_for_the_whole(number):
+    assert saved("invoice_number", details=f"Invoice number: {number}\nInvoice date: 17 March 2026\n") is None
+
+
+@pytest.mark.parametrize("label", ["Supplier invoice no.", "Your invoice no.", "Invoice template no."])
+def test_the_number_of_some_other_invoice_does_not_overrule_a_bare_one(label):
+    assert saved("invoice_number", details=f"No.: 2041\nDate: 17 March 2026\n{label}: 1999\n") in (None, "2041")

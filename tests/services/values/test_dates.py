@@ -26,6 +26,8 @@ def readings(text):
         "R8.3.1",
         "2026년 03월 01일",
         "20260301",
+        "1/3-2026",
+        "1.III.2026",
     ],
 )
 def test_a_date_is_read_however_it_is_written(text):

@@ -215,9 +215,9 @@ def test_whoever_a_brazilian_receipt_was_received_from_is_not_its_vendor():
     assert invoice(head=head, buyer="").value("vendor_name") != "Instituto Claro"
 
 
-@pytest.mark.parametrize("note", ["Contractor: Fenwick Builders Ltd", "Issuer: Fenwick Cards plc"])
-def test_a_firm_mentioned_once_on_anothers_paper_is_not_saved_as_the_vendor(note):
-    assert saved("vendor_name", foot=note) in (None, "Harlow Quill Ltd")
+@pytest.mark.parametrize("label", ["Contractor:", "Issuer:", "Supplier:", "Billed by:", "Sold by our agent"])
+def test_a_firm_mentioned_once_on_anothers_paper_is_not_saved_as_the_vendor(label):
+    assert saved("vendor_name", foot=f"{label} Fenwick Trading Ltd") in (None, "Harlow Quill Ltd")
 
 
 def test_a_fiscal_representatives_number_is_not_the_vendors():
