@@ -64,6 +64,7 @@ _DEPARTMENT = (
     r"|\w*buchhaltung|kundenzentrum|succursale|sucursal|departamento|afdeling|afd"
 )
 _OF_A_DEPARTMENT = re.compile(rf"^(?:{_DEPARTMENT})\b(?! of| for| de )|\b(?:{_DEPARTMENT})\.?$", re.IGNORECASE)
+_FORM_OF_ADDRESS = re.compile(r"^(?:Herrn?|Frau|Monsieur|Madame|Mevrouw|[Dd]e heer) (?=[A-ZÀ-Ž]\S* [^\W\d])")
 _WORD = re.compile(r"\w+")
 _IN_SMALL_LETTERS = re.compile(rf"[ ,-](?:{_ANY_CASE}|{_CAPITALS_ONLY.lower()})(?![\w'/])")
 _LEADS, _EASTERN_FORM = re.compile(_LEADING), re.compile(_EASTERN)
@@ -93,6 +94,11 @@ def _describes(word: str) -> bool:
 def is_a_department(text: str) -> bool:
     """`Northern Branch` is a part of some firm. `Department of Transport` stands by itself."""
     return bool(_OF_A_DEPARTMENT.search(text))
+
+
+def without_form_of_address(name: str) -> str:
+    """`Herrn Uwe Varga` is Uwe Varga. Before a surname alone it stays, and so does an abbreviation."""
+    return _FORM_OF_ADDRESS.sub("", name)
 
 
 def name_key(name: str) -> str:

@@ -15,6 +15,7 @@ _ENDINGS = "stra(?:ß|ss)e|str|straat|laan|weg|gasse|platz|allee|gatan|vägen|pl
 _STREET_ENDING = re.compile(rf"(?:{_ENDINGS})\b|[市区町].*\d")
 _POSTCODE = re.compile(r"\b\d{4,6}\b|\b\d{2,3}[- ]\d{2,4}\b|\b[A-Z]{1,2}\d[A-Z\d]? ?(?:\d[A-Z][A-Z\d]|[A-Z\d]{4})\b|〒")
 _HOUSE_NUMBER = re.compile(r"^\d{1,5}[A-Za-z]?\b,? \w|[^\W\d]\.?,? \d{1,4}(?: ?[A-Za-z]|[-/]\d+)?(?:$|,| [-–•●·|])")
+_OPENS_WITH_A_STREET = re.compile(r", \d{1,4} [^\d,]+, ")
 _OF_OTHER_NUMBERS = concepts("""invoice credit_note receipt order date total subtotal phone iban tax_id bank_code page
     due terms company_id account tax code reference""")
 _DOMAIN = re.compile(r"(@|www\.|https?://|(?<![\w.-]))((?:[\w-]++\.)+)[a-z]{2,7}\b(?![@.]\w)", re.IGNORECASE)
@@ -60,6 +61,7 @@ def is_a_way_to_reach(phrase: Phrase) -> bool:
 def is_full_address(text: str, found: Concepts) -> bool:
     """Both a street and a postcode, so that what stands before them is not a town."""
     street = _STREET_ENDING.search(text.lower()) or "street" in found or _HOUSE_NUMBER.search(text)
+    street = street or _OPENS_WITH_A_STREET.match(text)
     return bool(street and not _is_dated(text, found) and _POSTCODE.search(text) and sum(map(str.isalpha, text)) > 8)
 
 

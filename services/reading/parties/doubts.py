@@ -26,6 +26,7 @@ def doubts_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone], *
         stands_in_for_the_vendor(vendor, zones)
         or (not buyer_known and _may_be_the_addressee(vendor, others))
         or _stands_under_another_name(vendor, others, zones)
+        or _begins_a_longer_name(vendor)
         or _misses_its_heading(vendor, zones)
         or _stands_apart_from_the_sender(vendor, [vendor, *others])
         or _is_billed_by_another(vendor, others, zones)
@@ -75,6 +76,17 @@ def _is_a_brand(phrase: Phrase, under: Name) -> bool:
     key = squeeze(phrase.text)
     large = phrase.size >= LARGE_TYPE * under.phrase.size
     return large and bool(key) and under.key not in key and phrase.concepts.isdisjoint(KINDS)
+
+
+def _begins_a_longer_name(vendor: Entity) -> bool:
+    """A line of the letterhead, in which we made out no name, goes on where the logo stops."""
+    logo = vendor.names[0]
+    if "legal" in vendor.clues or vendor.clues.keys() & HEADED:
+        return False
+    head = (phrase for line in logo.line.siblings[:LETTERHEAD_LINES] for phrase in line.phrases)
+    unread = (each.text for each in head if all(name.phrase is not each for name in vendor.names))
+    longest = max((name.in_full.lower() for name in vendor.names), key=len)
+    return any(text.lower().startswith(f"{longest} ") and text[len(longest) + 1].isupper() for text in unread)
 
 
 def _stands_left_of(name: Name, other: Name) -> bool:

@@ -84,12 +84,15 @@ def _longer_names(key: str, following: list[str], entities: dict[str, Entity]) -
 
 
 def _with_the_initials(logo: Name, entities: dict[str, Entity]) -> list[Entity]:
-    """`Ames & Bell Tools` near the monogram `ABT`, or `AB`."""
+    """`Ames & Bell Tools` near the monogram `ABT` or `AB`, and `Amesbell Ltd` right under it."""
     if logo.line.index > TOP_LINES or not _MONOGRAM.fullmatch(logo.text):
         return []
     near = (each for each in entities.values() if each.names[0].line in logo.line.around(2))
     initials = ((each, "".join(word[0] for word in each.names[0].text.split() if word[0].isupper())) for each in near)
-    return [each for each, letters in initials if logo.key in letters.lower()]
+    under = logo.phrase.below(1.0)
+    firms = (each for each in entities.values() if each.names[0].legal and each.names[0].phrase is under)
+    spelt = [each for each, letters in initials if logo.key in letters.lower()]
+    return spelt or [each for each in firms if each.names[0].key[0] == logo.key[0]]
 
 
 def _known_by(key: str, entities: dict[str, Entity]) -> list[Entity]:

@@ -11,7 +11,7 @@ from services.reading.parties.entities import Entity, is_abbreviated, spells_out
 from services.reading.parties.names import Name
 from services.reading.parties.weights import BUYER, CLUES, VENDOR, Ranking, ranked
 from services.reading.parties.zones import Zone
-from services.values.names import name_key
+from services.values.names import name_key, without_form_of_address
 
 SAFE_MARGIN = 1.5
 VENDOR_TRUSTED = 3.75
@@ -51,7 +51,8 @@ def assign(entities: list[Entity], zones: list[Zone], company: Company) -> Parti
     buyers = _deferring_to_a_firm(ranked(others, BUYER))
     buyer = buyers[0][1] if buyers else None
     if buyer:
-        fields["buyer_name"] = _field(buyers, BUYER_TRUSTED, "buyer", doubted=doubts_the_buyer(buyer, others))
+        field = fields["buyer_name"] = _field(buyers, BUYER_TRUSTED, "buyer", doubted=doubts_the_buyer(buyer, others))
+        field.value = field.value if "legal" in buyer.clues else without_form_of_address(field.value)
     return Parties(vendor, buyer, fields)
 
 

@@ -14,7 +14,7 @@ from services.reading.page.spans import Span
 from services.reading.page.tokens import UNKNOWN
 from services.reading.parties.blocks import BLOCK_GAP, FOOTER
 from services.reading.parties.entities import Entity
-from services.reading.parties.roles import MAX_MENTIONS, Parties
+from services.reading.parties.roles import MAX_MENTIONS, TRUSTED, Parties
 from services.reading.parties.zones import Party, Zone
 from services.values.identifiers import VAT_NUMBER, compact, same_tax_id, tax_id_is_valid
 
@@ -50,6 +50,9 @@ def read_tax_ids(
     buyers = found.get("buyer", [])
     taken = [*buyers, *found.get("third_party", [])][:MAX_NUMBERS]
     unowned = [each for each in found.get(None, []) if not any(same_tax_id(each.value, other.value) for other in taken)]
+    buyer = parties.fields.get("buyer_name")
+    if buyers and buyer and buyer.confidence < TRUSTED:
+        unowned = []  # the number that we give to so doubtful a buyer may be the vendor's, and this one the buyer's
     sellers = found.get("seller") or _presumed_the_vendors(unowned)
     fields = {
         "vendor_tax_id": _first_of_the_best(sellers, owned="seller" in found),

@@ -175,7 +175,7 @@ def _value_beside(heading: Phrase, headings: dict[Phrase, Party]) -> Phrase | No
     if (
         below
         and runs_down
-        and not _labels_a_number(below, beside)
+        and not _labels_a_value(below, heading, beside)
         and (below.x1 < beside.x0 or below.y0 - heading.y1 < heading.size)
     ):
         return None
@@ -184,10 +184,12 @@ def _value_beside(heading: Phrase, headings: dict[Phrase, Party]) -> Phrase | No
     return beside if in_a_list or beside.x0 - heading.x1 < reach else None
 
 
-def _labels_a_number(label: Phrase, over: Phrase) -> bool:
+def _labels_a_value(label: Phrase, heading: Phrase, over: Phrase) -> bool:
     """Then it is the next label of a list, and not the name under a heading."""
     value = label.right()
-    return value is not None and value.is_a_number and abs(value.x0 - over.x0) < label.size and len(label.words) < 3
+    if not value or abs(value.x0 - over.x0) >= label.size or len(label.words) > 2:
+        return False
+    return value.is_a_number or (len(label.words) == 1 and _ends_a_list(heading, over))
 
 
 def _ends_a_list(label: Phrase, value: Phrase) -> bool:

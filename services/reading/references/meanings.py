@@ -35,7 +35,12 @@ NUMBER_BY_TYPE = {
         | {"statement number": 0.7, "invoice about number": 0.7}
         | {"self_billed number": 1.0, "self_billed credit_note number": 1.0}
     ),
-    "credit_note": _meaning(_numbered("invoice", 0.7) | _numbered("credit_note") | _numbered("corrective")),
+    "credit_note": _meaning(
+        _numbered("invoice", 0.7)
+        | _numbered("credit_note")
+        | _numbered("corrective")
+        | {"discount number": 0.9}  # `Credit #`
+    ),
     "receipt": _meaning(_numbered("invoice") | _numbered("receipt", 0.85) | {"receipt": 0.8}),
     "quote": _meaning(_numbered("quote") | _numbered("proforma")),
     "purchase_order": _meaning(_numbered("order")),

@@ -148,3 +148,8 @@ def test_a_part_of_the_number_is_not_saved_for_the_whole(number):
 @pytest.mark.parametrize("label", ["Supplier invoice no.", "Your invoice no.", "Invoice template no."])
 def test_the_number_of_some_other_invoice_does_not_overrule_a_bare_one(label):
     assert saved("invoice_number", details=f"No.: 2041\nDate: 17 March 2026\n{label}: 1999\n") in (None, "2041")
+
+
+def test_a_credit_memo_may_call_its_number_credit():
+    head, details = "^Harlow Quill Ltd\n14 Foundry Lane\n\n^Credit memo\n", "Credit #   CM-41\nDate   17 March 2026\n"
+    assert saved("invoice_number", head=head, details=details) == "CM-41"

@@ -155,3 +155,16 @@ def test_a_lone_word_over_a_row_of_charges_is_not_the_buyer():
 def test_the_heading_of_a_column_under_passenger_is_not_the_buyer():
     items = "Passenger         Oakmere Data Ltd\n\nTicket                  Price\nLeeds to York          100.00\n"
     assert invoice(buyer="\n", items=items).value("buyer_name") in (None, "Oakmere Data Ltd")
+
+
+@pytest.mark.parametrize(
+    ("printed", "buyer"),
+    [("Herrn Uwe Varga", "Uwe Varga"), ("Frau Varga", "Frau Varga"), ("Madame Rose Tea SARL", "Madame Rose Tea SARL")],
+)
+def test_a_form_of_address_is_no_part_of_a_full_name(printed, buyer):
+    assert saved("buyer_name", buyer=f"\nBill to\n{printed}\n8 Canal Wharf\n\n") == buyer
+
+
+def test_the_next_label_of_a_list_is_not_the_buyer():
+    rows = "Issued on     17 March 2026\nInvoice to    Marrowgate University\nDelegate      Dr Hana Varga\n"
+    assert saved("buyer_name", buyer="", details=f"Invoice no.   2041\n{rows}") == "Marrowgate University"

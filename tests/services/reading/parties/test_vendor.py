@@ -222,3 +222,22 @@ def test_a_firm_mentioned_once_on_anothers_paper_is_not_saved_as_the_vendor(labe
 
 def test_a_fiscal_representatives_number_is_not_the_vendors():
     assert saved("vendor_tax_id", foot="Fiscal representative VAT no. DE136695976") == "empty"
+
+
+@pytest.mark.parametrize(
+    ("head", "vendor"),
+    [
+        ("^QW\nQuillwork Supplies GmbH\nFoundry Lane 14", "Quillwork Supplies GmbH"),
+        ("^Harlow\nHarlow Quill Online, 5 Mill Sq, Dayton OH 45401", "Harlow Quill Online"),
+        ("^Harlow\nHarlow Quill Online 45401 Dayton", None),
+    ],
+)
+def test_a_logo_is_not_saved_for_the_name_that_it_shortens(head, vendor):
+    assert saved("vendor_name", head=f"{head}\n\n^Invoice\n") == vendor
+
+
+def test_the_buyers_tax_number_is_not_left_over_for_the_vendor():
+    head = f"^Harlow Quill SA{'':30}^Invoice\n\n\nChemin des Moulins\n13520 Maussane\nVAT: FR18878242270\n"
+    lines = ("Marrowgate Studios", "5 place du Marché", "12000 Rodez", "VAT: FR33880766118")
+    buyer = "".join(f"{'':50}{line}\n" for line in lines)
+    assert saved("vendor_tax_id", head=head, buyer=buyer) in ("empty", "FR18878242270")

@@ -91,3 +91,8 @@ def test_a_faint_word_holds_up_a_name_unless_it_spells_a_trade_or_a_legal_form(f
 def test_the_first_item_is_not_saved_as_the_shop():
     analysis = analyse("SALES RECEIPT\nCoastal Walks\n1 @ 6.60          6.60" + SALE, ocr=True)
     assert ("low_confidence", "vendor_name") in reasons(analysis)
+
+
+def test_the_shop_follows_the_words_receipt_from():
+    analysis = analyse(f"^Receipt from Harlow Quill Inc.\n{SALE}\nHarlow Quill Inc., 90 Foundry Lane, Dayton, OH 45401")
+    assert analysis.value("vendor_name") == "Harlow Quill Inc."
