@@ -138,7 +138,7 @@ class _Sender:
         arguments, ours = _sending.get()
         meta = types.RequestParams.Meta(**ours) if ours else None
         params = types.CallToolRequestParams(name=request.name, arguments=arguments, _meta=meta)
-        call = types.ClientRequest(types.CallToolRequest(params=params))
+        call = types.ClientRequest.model_construct(types.CallToolRequest(params=params))
         result = await self.session.send_request(call, types.CallToolResult)
         if result.isError:
             raise error_of(result)

@@ -35,7 +35,7 @@ def build_server(backend: Backend, caller: Caller | None = None) -> Server:
     async def call_tool(request: types.CallToolRequest) -> types.ServerResult:
         http: Any = server.request_context.request
         sender: Caller = caller or http.state.caller
-        return types.ServerResult(await _answer(backend, sender, request.params))
+        return types.ServerResult.model_construct(await _answer(backend, sender, request.params))
 
     # The decorators would check each call against its JSON schema as well, at twenty times pydantic's cost.
     server.request_handlers[types.ListToolsRequest] = list_tools

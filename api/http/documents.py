@@ -57,7 +57,7 @@ async def upload(
         raise Invalid("several_files", "Send one file a request, or several in a ZIP archive. None was taken.")
     submitted = await take_in(visit, file, thread_id or query_thread_id, start=start and query_start)
     if wait and submitted.thread:
-        await runs.wait_for_rest(visit.backend, submitted.thread, wait, just_queued=submitted.is_new)
+        await runs.wait_for_rest(visit.backend, submitted.thread, wait, is_new=submitted.is_new)
     return await store.load(visit.db, visit.caller, submitted.document_id)
 
 

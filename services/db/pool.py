@@ -91,13 +91,11 @@ class Queries:
 
     async def execute(self, query: str, /, **params: object) -> int:
         """Returns the number of rows touched."""
-        async with self.connection() as connection:
-            count, _ = await connection.run(query, params)
+        count, _ = await self._run(query, params)
         return count
 
     async def all(self, query: str, /, **params: object) -> list[dict[str, Any]]:
-        async with self.connection() as connection:
-            _, rows = await connection.run(query, params)
+        _, rows = await self._run(query, params)
         return rows
 
     async def first(self, query: str, /, **params: object) -> dict[str, Any] | None:
@@ -106,3 +104,13 @@ class Queries:
     async def one(self, query: str, /, **params: object) -> dict[str, Any]:
         [row] = await self.all(query, **params)
         return row
+
+    async def _run(self, query: str, params: Params) -> tuple[int, list[DictRow]]:
+        """A lone statement commits itself, so it is spared the pool's context managers."""
+        if isinstance(self._source, Connection):
+            return await self._source.run(query, params)
+        connection = await self._source.getconn()
+        try:
+            return await connection.run(query, params)
+        finally:
+            await self._source.putconn(connection)

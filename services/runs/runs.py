@@ -134,22 +134,21 @@ async def latest_run(db: Queries, thread: UUID) -> Run:
     raise NotFound("run_not_found", "This thread has had no run yet.")
 
 
-async def wait_for_rest(
-    backend: Backend, thread: UUID, seconds: float | None = None, *, just_queued: bool = False
-) -> bool:
-    """Returns whether the thread came to rest in time. A run that was just queued needs no first look."""
+async def wait_for_rest(backend: Backend, thread: UUID, seconds: float | None = None, *, is_new: bool = False) -> bool:
+    """Returns whether the thread came to rest in time. A new one has one run, just queued, so its signal is enough."""
     query = "SELECT FROM runs WHERE thread = %(thread)s AND status IN ('pending', 'running')"
     clock = asyncio.get_running_loop().time
     deadline = float("inf") if seconds is None else clock() + seconds
     with backend.signals.watch(thread) as signal:
-        while just_queued or await backend.db.execute(query, thread=thread):
-            just_queued = False
+        busy = is_new or await backend.db.execute(query, thread=thread)
+        while busy:
             if clock() >= deadline:
                 return False
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(min(deadline, clock() + LOOK_AGAIN_SECONDS)):
                     await signal.wait()
             signal.clear()
+            busy = not (is_new and signal.heard) and await backend.db.execute(query, thread=thread)
     return True
 
 
