@@ -49,7 +49,7 @@ def intake(stage):
     yield "CLI", "process a folder", once(stage.cli, "process", stage.folder("batch", stage.invoices()))
     yield "CLI", "watch a folder", once(_watch, stage, stage.folder("watched", stage.invoices()))
     items = [(f"Part {n}", "2", "4.50") for n in range(ITEMS * stage.scale)]
-    stage.take_in({"warm.pdf": scan(stage.invoice())})
+    stage.take_in({"warm.pdf": scan(merge(stage.invoice(), stage.invoice()))})  # a page for each OCR process
     for feature, files in {
         "upload files": stage.invoices(),
         "a long PDF": {"a.pdf": stage.long_invoice()},
