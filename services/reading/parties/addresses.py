@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from services.reading.page.labels import concepts
 from services.reading.page.layout import Phrase
 from services.values.dates import find_dates
+from services.values.names import LEGAL_FORM
 from services.values.text import squeeze
 from services.values.vocabulary import MONTHS, Concepts
 
@@ -66,8 +67,11 @@ def is_full_address(text: str, found: Concepts) -> bool:
 
 
 def domains_in(text: str) -> Iterator[str]:
-    """The `acme` of `billing@acme.co.uk`. Public mail services name no company."""
+    """The `acme` of `billing@acme.co.uk`. Public mail services name no company, and `Acme.com, Inc.` may be a buyer."""
     for match in _DOMAIN.finditer(text):
         labels = [label for label in match[2].lower().split(".") if label and label not in _SECOND_LEVELS]
-        if labels and (match[1] or match[0].lower().endswith(".com")) and labels[-1] not in _MAILBOXES:
+        bare = match[0].lower().endswith(".com") and not LEGAL_FORM.match(
+            text, len(text) - len(text[match.end() :].lstrip(", "))
+        )
+        if labels and (match[1] or bare) and labels[-1] not in _MAILBOXES:
             yield squeeze(labels[-1])

@@ -78,10 +78,13 @@ def _mark_the_sender(entities: list[Entity]) -> None:
     no_heavier = sender.clues.keys() & HEAVIER <= addressee.clues.keys()
     if no_heavier and _stands_to_the_right(first.phrase, second.phrase):
         return
+    level = first.phrase.y1 >= second.phrase.y0
+    if level and "tax_id" in addressee.clues and sender.clues.keys().isdisjoint({"tax_id", "legal", "large"}):
+        return  # bold type does not outweigh the tax number beside it
     if sender.clues.keys() & HEAVIER or _heads_a_letter(sender, addressee, first.phrase, second.phrase, entities):
-        if first.phrase.y1 < second.phrase.y0 or not addressee.clues.keys() & HEAVIER:
+        if not level or not addressee.clues.keys() & HEAVIER:
             sender.clues["opens_the_page"] = first
-        if first.phrase.y1 < second.phrase.y0:
+        if not level:
             addressee.clues.pop("letterhead", None)
 
 

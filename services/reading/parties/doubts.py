@@ -14,6 +14,7 @@ from services.values.text import squeeze
 
 ADDRESS_LINES = 5
 LABEL_WORDS = 3
+MONOGRAM_LETTERS = 3
 
 _OF_A_SENDER = (NEVER_OF_A_BUYER - {"opens_the_page"}) | {"tax_id", "bare_seller"}
 _SENT_IT = HEADED | concepts("holder domain sender_line signs imprint registered_address large")
@@ -27,6 +28,7 @@ def doubts_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone], *
         or (not buyer_known and _may_be_the_addressee(vendor, others))
         or _stands_under_another_name(vendor, others, zones)
         or _begins_a_longer_name(vendor)
+        or _is_a_monogram(vendor, others)
         or _misses_its_heading(vendor, zones)
         or _stands_apart_from_the_sender(vendor, [vendor, *others])
         or _is_billed_by_another(vendor, others, zones)
@@ -87,6 +89,14 @@ def _begins_a_longer_name(vendor: Entity) -> bool:
     unread = (each.text for each in head if all(name.phrase is not each for name in vendor.names))
     longest = max((name.in_full.lower() for name in vendor.names), key=len)
     return any(text.lower().startswith(f"{longest} ") and text[len(longest) + 1].isupper() for text in unread)
+
+
+def _is_a_monogram(vendor: Entity, others: list[Entity]) -> bool:
+    """Mere initials, with some other name right under them."""
+    logo = vendor.names[0]
+    if any(len(name.key) > MONOGRAM_LETTERS or name.legal for name in vendor.names) or "domain" in vendor.clues:
+        return False
+    return any(name.phrase is logo.phrase.below(1.0) for each in others for name in each.names)
 
 
 def _stands_left_of(name: Name, other: Name) -> bool:

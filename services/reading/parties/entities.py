@@ -181,7 +181,7 @@ def _brands(phrase: Phrase, domains: set[str]) -> Iterator[Name]:
     for first, word in enumerate(words):
         for last in range(first, min(first + MAX_BRAND_WORDS, len(words)) if word[0].isupper() else first):
             key = squeeze("".join(words[first : last + 1]))
-            if key in domains:
+            if key in domains and not any(map(TRADE.match, words[last + 1 : last + 2])):
                 yield Name(phrase, phrase.starts[first], phrase.starts[last] + len(words[last].rstrip(".,!:")), key)
 
 

@@ -27,6 +27,7 @@ _SEPARATOR = re.compile(r" (?:[|•●·▪■◆;] ?|[-–—/*I] |[-–](?=\d)
 _BEFORE_A_LABEL = re.compile(r"(?<=\.) (?=[A-Z][A-Za-z]+(?: [a-z]+\.?){1,2}:)")
 _PARTNERS = re.compile(r"[^\d:]* (?:&|and|und|et|i|y|e) [^\d:]*")
 _SURNAME = r"[A-ZÀ-Þ][^\W\d]+"
+_LAST_PARTNERS = re.compile(rf"(?:{_SURNAME}, ){{0,3}}{_SURNAME},? (?:&|and|und|et) {_SURNAME}")
 _SURNAMES = re.compile(rf"(?:{_SURNAME}, ){{1,4}}{_SURNAME},? (?:LLP|PLLC|P\.?C|PartG)\b")
 _PAIR = re.compile(rf"(?P<first>{_SURNAME}) [-–/I] (?!(?P=first)\b){_SURNAME}(?:,? |$)")
 _BRANCH = re.compile(r"[A-Z][^\W\d]+(?: [A-Z][^\W\d]+)?\)$")
@@ -55,11 +56,17 @@ def segments(phrase: Phrase, forms: list[Form]) -> list[tuple[int, int]]:
         in_a_form = mark in (",", "(") and any(form.start() <= end < form.end() for form in forms)
         region = mark == "(" and any(form.start() > end for form in forms) and _REGION.match(text, end)
         branch = mark == "(" and ((not forms and _BRANCH.match(text, end)) or _CODE_OF_A_LABEL.match(text, end))
-        partners = mark == "," and _PARTNERS.fullmatch(text, end)
+        partners = mark == "," and _more_partners_follow(text, start, end)
         if not (in_a_form or region or branch or partners or end < _end_of_joined_words(phrase, start, forms)):
             found.append((start, match.start()))
             start = end
     return [*found, (start, len(text))]
+
+
+def _more_partners_follow(text: str, start: int, end: int) -> bool:
+    """To the end of the phrase or, after a lone surname, to wherever they stop."""
+    lone = " " not in text[start:end].strip()
+    return bool(_PARTNERS.fullmatch(text, end) or (lone and _LAST_PARTNERS.match(text, end)))
 
 
 def _end_of_joined_words(phrase: Phrase, start: int, forms: list[Form]) -> int:

@@ -87,7 +87,8 @@ def _introducers(phrase: Phrase, start: int, end: int) -> Iterator[Token]:
     """`Payable to` introduces a name even without a colon. `Customer` does not: `Customer care` may follow."""
     for token, following in pairwise(phrase.tokens_in(start, end) if phrase.concepts & _INTRODUCES else ()):
         plain = "holder" in token.concepts or " " in phrase.text_of(token) or token.language in ("ja", "ko")
-        if token.concepts & _INTRODUCES and following.kind == "word" and plain:
+        lettered = following.kind == "word" or (following.kind == "code" and forms_in(phrase.text))  # `3M Ltd`
+        if token.concepts & _INTRODUCES and lettered and plain:
             yield token
     if not start and phrase.text.startswith("From ") and _heads_an_address(phrase):
         yield phrase.tokens[0]

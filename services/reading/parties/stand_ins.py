@@ -11,9 +11,9 @@ from services.reading.parties.addresses import is_an_address
 from services.reading.parties.blocks import is_a_slogan
 from services.reading.parties.comparisons import ADDRESS_AREA, HEAVIER
 from services.reading.parties.entities import Entity
-from services.reading.parties.names import Name
+from services.reading.parties.names import Name, names_in
 from services.reading.parties.weights import ABOUT_THE_WORDS, HEADED
-from services.reading.parties.zones import Zone
+from services.reading.parties.zones import Zone, party_of
 from services.values.names import TRADE, is_a_department, is_a_job_title, only_describes
 from services.values.text import RIGHT_TO_LEFT, squeeze
 
@@ -21,6 +21,7 @@ MAX_BRAND_WORDS = 4
 ALIKE = 85
 
 _MEASURE = re.compile(r"\d[.,]\d")
+_SPACED_OUT = re.compile(r"(?:[A-ZÄÖÜ]{1,4} ){4,}[A-ZÄÖÜ]{1,4}")
 _MORE_WORDS = re.compile(r"(?:,| [-–/]) ([A-ZÀ-Ž][^\d@:]+)")
 _OF_A_FIRM = ABOUT_THE_WORDS | concepts("address bare_firm bare_from contact tax_id")
 _SHOWS_A_NAME = concepts("legal domain holder firm")
@@ -33,6 +34,8 @@ def stands_in_for_the_vendor(vendor: Entity, zones: list[Zone]) -> bool:
     return (
         _may_be_no_name(vendor)
         or _may_be_cut_short(vendor)
+        or _is_torn(vendor)
+        or _follows_an_unread_name(vendor)
         or _is_a_logo_beside_unread_print(vendor)
         or _may_be_in_an_unread_picture(vendor)
         or _is_level_with_a_heading(vendor, zones)
@@ -44,8 +47,10 @@ def stands_in_for_the_buyer(buyer: Entity) -> bool:
     """Any line over an address, even a sentence, looks addressed."""
     name = buyer.names[0]
     if "legal" in buyer.clues:
-        return False
+        return _is_torn(buyer)
     if _is_no_party(name) or is_a_department(name.text) or _MEASURE.search(name.text) or _may_be_cut_short(buyer):
+        return True
+    if _follows_an_unread_name(buyer) or _is_a_label(name):
         return True
     if _may_be_its_contact(buyer) or _is_part_of_a_table(buyer) or _may_be_the_subject(name):
         return True
@@ -63,6 +68,21 @@ def _may_be_its_contact(buyer: Entity) -> bool:
     address = below.below(1.0)
     a_place = below.concepts - NEUTRAL or "," in below.text
     return below.unknown > 2 and not a_place and address is not None and is_an_address(address)
+
+
+def _follows_an_unread_name(party: Entity) -> bool:
+    """The line above opens its block. We took that for no name, as with `Bill Varga` or `Total Office Supplies`."""
+    name = party.names[0]
+    above = name.phrase.above(1.0)
+    if not above or name.start or party.clues.keys() & _SHOWS_A_NAME or abs(above.x0 - name.phrase.x0) > above.size:
+        return False
+    worded = above.unknown > 0 and len(above.words) > 1 and above.text[0].isupper() and not {*":@"} & {*above.text}
+    return worded and not above.coded and not party_of(above.concepts) and not any(names_in(above))
+
+
+def _is_a_label(name: Name) -> bool:
+    beside = name.phrase.right()
+    return beside is not None and beside.text.startswith(":") and name.end == len(name.phrase.text)
 
 
 def _may_be_the_subject(name: Name) -> bool:
@@ -89,6 +109,8 @@ def _may_be_no_name(vendor: Entity) -> bool:
         return _is_no_party(name)
     if only_describes(name.text) or is_a_department(name.text) or _is_a_place(name):
         return True
+    if _SPACED_OUT.fullmatch(name.text):
+        return True
     if "one_of_two" in clues and not clues >= {"repeated", "address"}:
         return clues.isdisjoint(ABOUT_THE_WORDS) or is_a_slogan(name.text)
     words = len(name.in_full.split())
@@ -104,6 +126,11 @@ def _may_be_no_name(vendor: Entity) -> bool:
 def _may_be_cut_short(party: Entity) -> bool:
     """After a comma or a dash, its name may go on as well as its town begin: `Varga, Ilse`."""
     return all(map(_has_more_words, party.names))
+
+
+def _is_torn(party: Entity) -> bool:
+    """`& Co. KG`, or `Acme GmbH &`."""
+    return all(name.in_full.strip("&") != name.in_full for name in party.names)
 
 
 def _has_more_words(name: Name) -> bool:

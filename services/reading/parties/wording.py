@@ -2,6 +2,7 @@
 
 from services.reading.page.labels import NEUTRAL, concepts
 from services.reading.page.tokens import Token
+from services.values.names import TRADE
 from services.values.vocabulary import Concepts
 
 MAX_WORDS = 9
@@ -27,7 +28,8 @@ def is_wordy(text: str, tokens: list[Token], found: Concepts) -> bool:
         return False  # `Member no.`
     unknown = sum(token.kind == "word" and not token.concepts for token in tokens)
     codes = sum(token.kind == "code" for token in tokens)
-    return unknown > codes or (unknown == codes == 1 and found <= NEUTRAL and len(tokens) > 2)
+    trades = bool(codes and TRADE.search(text))  # `A-1 Plumbing`
+    return unknown > codes or (unknown == codes == 1 and found <= NEUTRAL and (len(tokens) > 2 or trades))
 
 
 def may_be_a_trade_name(text: str, tokens: list[Token]) -> bool:

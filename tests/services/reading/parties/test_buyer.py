@@ -168,3 +168,8 @@ def test_a_form_of_address_is_no_part_of_a_full_name(printed, buyer):
 def test_the_next_label_of_a_list_is_not_the_buyer():
     rows = "Issued on     17 March 2026\nInvoice to    Marrowgate University\nDelegate      Dr Hana Varga\n"
     assert saved("buyer_name", buyer="", details=f"Invoice no.   2041\n{rows}") == "Marrowgate University"
+
+
+@pytest.mark.parametrize("firm", ["Ames & Sons", "City of Harlow", "Gasthof zur Post"])
+def test_a_firm_without_a_legal_form_is_the_buyer_rather_than_its_contact(firm):
+    assert saved("buyer_name", buyer=f"\nBill to\nIlse Varga\n{firm}\n8 Canal Wharf\n\n") == firm

@@ -230,6 +230,8 @@ def test_a_fiscal_representatives_number_is_not_the_vendors():
         ("^QW\nQuillwork Supplies GmbH\nFoundry Lane 14", "Quillwork Supplies GmbH"),
         ("^Harlow\nHarlow Quill Online, 5 Mill Sq, Dayton OH 45401", "Harlow Quill Online"),
         ("^Harlow\nHarlow Quill Online 45401 Dayton", None),
+        ("^XKT\nQuillwork Supplies GmbH\nFoundry Lane 14", None),
+        ("^Quillwork GmbH &\nFoundry Lane 14", None),
     ],
 )
 def test_a_logo_is_not_saved_for_the_name_that_it_shortens(head, vendor):
@@ -241,3 +243,25 @@ def test_the_buyers_tax_number_is_not_left_over_for_the_vendor():
     lines = ("Marrowgate Studios", "5 place du Marché", "12000 Rodez", "VAT: FR33880766118")
     buyer = "".join(f"{'':50}{line}\n" for line in lines)
     assert saved("vendor_tax_id", head=head, buyer=buyer) in ("empty", "FR18878242270")
+
+
+@pytest.mark.parametrize(
+    ("head", "vendor"),
+    [
+        ("A-1 Plumbing\nHeating engineers", "A-1 Plumbing"),
+        ("Varga, Ames and Bell | ABN 36 457 127 855", "Varga, Ames and Bell"),
+        ("Varga, Ames & Bell LLP - VAT GB980780684", "Varga, Ames & Bell LLP"),
+    ],
+)
+def test_a_name_may_hold_a_code_or_a_comma(head, vendor):
+    assert saved("vendor_name", head=f"{head}\n14 Foundry Lane\n\n^Invoice\n") == vendor
+
+
+def test_the_line_under_a_name_that_reads_as_a_label_does_not_stand_in_for_it():
+    head = "Bill Varga Consulting\nHarlow Wharf\n14 Foundry Lane\n\n^Invoice\n"
+    assert saved("vendor_name", head=head) in (None, "Bill Varga Consulting")
+
+
+def test_a_buyer_that_is_named_after_its_domain_does_not_become_the_vendor():
+    buyer = "\nMarrowgate.com, Inc.\n8 Canal Wharf\n\n"
+    assert saved("vendor_name", head="^Harlow Quill Ltd\n\n", buyer=buyer) in (None, "Harlow Quill Ltd")
