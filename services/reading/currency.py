@@ -19,6 +19,7 @@ MOSTLY_NAMED = 0.86
 COUNTRY_ALONE = 0.82
 DOUBTFUL = 0.6
 CLEAR_MAJORITY = 3
+LONGEST_LABEL = 6
 
 _Mention = tuple[tuple[str, ...], Span]
 """The currencies that a mark may stand for, and where it stands."""
@@ -105,6 +106,7 @@ def _loose_marks(phrase: Phrase, *, on_an_amount: bool) -> Iterator[_Mention]:
         in_a_word = mark in "元円원" and len(phrase.text) > 1 and "(" not in phrase.text
         stands_out = is_a_code and mark.isupper() and not phrase.text.isupper()
         labelled = phrase.concepts & _NAMES_MONEY or not (phrase.unknown or mark == "Ft")  # also feet, or a flat rate
+        labelled = labelled and not (is_a_code and phrase.unknown > LONGEST_LABEL)  # `WE TRY TO KEEP THE PRICE`
         if (labelled or stands_out) and not in_a_word and (is_a_code or not on_an_amount):
             yield currencies_of(mark), Span(phrase, *match.span())
 

@@ -65,7 +65,7 @@ _DEPARTMENT = (
     r"|\w*buchhaltung|kundenzentrum|succursale|sucursal|departamento|afdeling|afd"
 )
 _OF_A_DEPARTMENT = re.compile(rf"^(?:{_DEPARTMENT})\b(?! of| for| de )|\b(?:{_DEPARTMENT})\.?$", re.IGNORECASE)
-_FORM_OF_ADDRESS = re.compile(r"^(?:Herrn?|Frau|Monsieur|Madame|Mevrouw|[Dd]e heer) (?=[A-ZÀ-Ž]\S* [^\W\d])")
+_FORM_OF_ADDRESS = re.compile(r"^(?i:Herrn?|Frau|Monsieur|Madame|Mevrouw|De heer) (?=[A-ZÀ-Ž]\S* [^\W\d])")
 _WORD = re.compile(r"\w+")
 _IN_SMALL_LETTERS = re.compile(rf"[ ,-](?:{_ANY_CASE}|{_CAPITALS_ONLY.lower()})(?![\w'/])")
 _LEADS, _EASTERN_FORM = re.compile(_LEADING), re.compile(_EASTERN)

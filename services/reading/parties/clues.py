@@ -18,7 +18,7 @@ from services.reading.parties.entities import (
 from services.reading.parties.names import Name
 from services.reading.parties.zones import Party, Zone, party_named, party_of
 
-_TOWN_AND_REGION = re.compile(r"(?:[A-Z][a-z]+\.?,? ){1,2}(?:AB|SA|NV)")
+_TOWN_AND_REGION = re.compile(r"(?:[A-Z][A-Za-z]+\.?,? ){1,2}(?:AB|SA|NV)")
 
 
 def entities_of(document: Document, zones: list[Zone]) -> list[Entity]:
@@ -132,7 +132,7 @@ def _is_a_town(name: Name, document: Document) -> bool:
     """`Calgary AB` or `Brighton SA` ends an address. A firm with such a form is followed by one."""
     if not name.legal or document.language != "en" or not _TOWN_AND_REGION.fullmatch(name.text):
         return False
-    above, below = name.phrase.above(1.0), name.phrase.below(1.0)
+    above, below = name.phrase.above(2.0), name.phrase.below(2.0)
     in_a_block = not name.intro and (name.start > 0 or (above is not None and (above.unknown > 0 or above.coded)))
     return in_a_block and not name.addressed and not (below and is_an_address(below))
 

@@ -4,8 +4,8 @@ from services.reading.classification.titles import KINDS
 from services.reading.page.labels import concepts
 from services.reading.page.layout import Phrase
 from services.reading.parties.addresses import is_an_address
-from services.reading.parties.blocks import LARGE_TYPE, LETTERHEAD_LINES
-from services.reading.parties.entities import Entity
+from services.reading.parties.blocks import BLOCK_GAP, LARGE_TYPE, LETTERHEAD_LINES
+from services.reading.parties.entities import LOGO_GAP, Entity
 from services.reading.parties.names import Name
 from services.reading.parties.stand_ins import stands_in_for_the_buyer, stands_in_for_the_vendor
 from services.reading.parties.weights import HEADED, NEVER_OF_A_BUYER
@@ -40,10 +40,12 @@ def doubts_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone], *
 
 
 def doubts_the_buyer(buyer: Entity, candidates: list[Entity]) -> bool:
-    """A firm beside a guest may be the one that pays."""
-    firms = (each.names[0] for each in candidates if each.names[0].legal and each is not buyer)
-    beside_a_firm = any(each.line is buyer.names[0].line or "buyer" in each.intro for each in firms)
-    return stands_in_for_the_buyer(buyer) or ("served" in buyer.clues and beside_a_firm)
+    """A firm beside a guest, or right over a person, may be the one that pays."""
+    name = buyer.names[0]
+    firms = [each.names[0] for each in candidates if each.names[0].legal and each is not buyer]
+    beside_a_firm = any(each.line is name.line or "buyer" in each.intro for each in firms)
+    under_a_firm = "legal" not in buyer.clues and any(each.phrase is name.phrase.above(BLOCK_GAP) for each in firms)
+    return stands_in_for_the_buyer(buyer) or ("served" in buyer.clues and beside_a_firm) or under_a_firm
 
 
 def _may_be_the_addressee(vendor: Entity, others: list[Entity]) -> bool:
@@ -96,7 +98,7 @@ def _is_a_monogram(vendor: Entity, others: list[Entity]) -> bool:
     logo = vendor.names[0]
     if any(len(name.key) > MONOGRAM_LETTERS or name.legal for name in vendor.names) or "domain" in vendor.clues:
         return False
-    return any(name.phrase is logo.phrase.below(1.0) for each in others for name in each.names)
+    return any(name.phrase is logo.phrase.below(LOGO_GAP) for each in others for name in each.names)
 
 
 def _stands_left_of(name: Name, other: Name) -> bool:

@@ -17,7 +17,7 @@ MAX_WORDS_AFTER_A_FORM = 3
 _LOOKS_LIKE_A_FORM = re.compile(
     r"[A-Z]{2},? (?:\d{4,5}(?:-\d{4})?|[A-Z]\d[A-Z] ?\d[A-Z]\d)(?:$|,)"  # a state: `Reno, NV 89501`
     r"|(?<=\b\d{4} )[A-Z]{2}(?:$|,? [A-Z'])"  # a Dutch postcode: `2511 AB Delft`
-    r"|(?<=\b(?:St|Rd|Dr) )SE|(?<=Ave )SE|(?<=(?:Street|Avenue) )SE|(?<=\d )SE \w"  # south-east
+    r"|(?<=\b(?:St|Rd|Dr) )SE|(?<=Ave )SE|(?<=AVE )SE|(?<=(?:Street|Avenue) )SE|(?<=\d )SE \w"  # south-east
     r"|(?:(?<=, )|(?<=^ ))Co\. [A-Z][a-z]|(?<=\d )KG"  # a county, a weight
     r"|(?<=, )AG [A-ZÄÖÜ]\w+,? HR[AB]"  # the court that keeps the register
     r"|(?<= (?:is|be) )limited|(?<= are )limited|(?:limited|incorporated) [a-z]"  # in a sentence
@@ -34,7 +34,11 @@ _BRANCH = re.compile(r"[A-Z][^\W\d]+(?: [A-Z][^\W\d]+)?\)$")
 _CODE_OF_A_LABEL = re.compile(r"[A-Z]{2}-\d+\):")
 _REGION = re.compile(r"[\w ]{1,15}\) ")
 _COPYRIGHT = r"(?:(?:©|\([cC]\)|Copyright) ?)+(?:\d{4}(?: ?- ?\d{4})?,? )?"
-_PREAMBLE = re.compile(rf"[ .*#-]*(?:{_COPYRIGHT}|[Ff]or (?=[A-Z])|M/[sS]\.? )?")
+_DONE_BY = r"(?i:(?:\w+ )?\w{4,}(?:ed by|[éi]e? par|[ai]d[ao] por) )"
+_NEVER_OF_A_NAME = (
+    r"(?i:(?:(?:nome ?/ ?)?raz[ãó][on] social|(?:ragione|raison) sociale|denominazione|attn|messrs\.?|spett\.le) )"
+)
+_PREAMBLE = re.compile(rf"[ .*#-]*(?:{_COPYRIGHT}|{_DONE_BY}|{_NEVER_OF_A_NAME}|[Ff]or (?=[A-Z])|M/[sS]\.? )?")
 _CAPITALISED_TAIL = re.compile(r"(?:(?:[A-ZÀ-ÞĀ-Ž\d][^ ]*|&|and|und|et|de|of) ){0,6}[A-ZÀ-ÞĀ-Ž\d][^ ]*,? ?$")
 _GOES_BEYOND_A_NAME = re.compile(r"^ ?[a-zà-ÿ\d]|\d\d|\d[a-z]?$|(?i:all rights|alle rechte|tous droits)")
 _NUMBERED_COMPANY = re.compile(r" (?:No\. |#)\d{1,4}")

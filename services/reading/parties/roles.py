@@ -25,6 +25,8 @@ MAX_MENTIONS = 20
 class Parties(NamedTuple):
     vendor: Entity | None
     buyer: Entity | None
+    others: list[Entity]
+    """All but the vendor."""
     fields: dict[str, FieldValue]
 
 
@@ -53,7 +55,7 @@ def assign(entities: list[Entity], zones: list[Zone], company: Company) -> Parti
     if buyer:
         field = fields["buyer_name"] = _field(buyers, BUYER_TRUSTED, "buyer", doubted=doubts_the_buyer(buyer, others))
         field.value = field.value if "legal" in buyer.clues else without_form_of_address(field.value)
-    return Parties(vendor, buyer, fields)
+    return Parties(vendor, buyer, others, fields)
 
 
 def _is_filled_in(zone: Zone) -> bool:

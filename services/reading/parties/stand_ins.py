@@ -22,6 +22,8 @@ ALIKE = 85
 
 _MEASURE = re.compile(r"\d[.,]\d")
 _SPACED_OUT = re.compile(r"(?:[A-ZÄÖÜ]{1,4} ){4,}[A-ZÄÖÜ]{1,4}")
+_TORN = re.compile(r"^&|&$|^[^(]*\)|\d\. [A-Z]{3}|\b(?:IS|ARE)(?: AN?\b|$)|[A-Z]{5}\. [A-Z]+ [A-Z]+ [A-Z]")
+"""Half a name, as in `& Co. KG`, or a piece of a sentence in capitals."""
 _MORE_WORDS = re.compile(r"(?:,| [-–/]) ([A-ZÀ-Ž][^\d@:]+)")
 _OF_A_FIRM = ABOUT_THE_WORDS | concepts("address bare_firm bare_from contact tax_id")
 _SHOWS_A_NAME = concepts("legal domain holder firm")
@@ -35,6 +37,7 @@ def stands_in_for_the_vendor(vendor: Entity, zones: list[Zone]) -> bool:
         _may_be_no_name(vendor)
         or _may_be_cut_short(vendor)
         or _is_torn(vendor)
+        or _may_begin_with_its_label(vendor)
         or _follows_an_unread_name(vendor)
         or _is_a_logo_beside_unread_print(vendor)
         or _may_be_in_an_unread_picture(vendor)
@@ -47,7 +50,7 @@ def stands_in_for_the_buyer(buyer: Entity) -> bool:
     """Any line over an address, even a sentence, looks addressed."""
     name = buyer.names[0]
     if "legal" in buyer.clues:
-        return _is_torn(buyer)
+        return _is_torn(buyer) or _may_begin_with_its_label(buyer)
     if _is_no_party(name) or is_a_department(name.text) or _MEASURE.search(name.text) or _may_be_cut_short(buyer):
         return True
     if _follows_an_unread_name(buyer) or _is_a_label(name):
@@ -81,8 +84,13 @@ def _follows_an_unread_name(party: Entity) -> bool:
 
 
 def _is_a_label(name: Name) -> bool:
-    beside = name.phrase.right()
-    return beside is not None and beside.text.startswith(":") and name.end == len(name.phrase.text)
+    """Before a colon or, as one word, in a list whose heading has a name to its right."""
+    beside, above = name.phrase.right(), name.phrase.above()
+    if not beside or name.end < len(name.phrase.text):
+        return False
+    value = above.right() if above and party_of(above.concepts) and not above.unknown else None
+    listed = value and value.unknown and ":" not in value.text and abs(value.x0 - beside.x0) < beside.size
+    return beside.text.startswith(":") or bool(listed and len(name.phrase.words) == 1)
 
 
 def _may_be_the_subject(name: Name) -> bool:
@@ -129,8 +137,17 @@ def _may_be_cut_short(party: Entity) -> bool:
 
 
 def _is_torn(party: Entity) -> bool:
-    """`& Co. KG`, or `Acme GmbH &`."""
-    return all(name.in_full.strip("&") != name.in_full for name in party.names)
+    names = [name for name in party.names if name.legal] or party.names
+    return all(_TORN.search(name.in_full) for name in names)
+
+
+def _may_begin_with_its_label(party: Entity) -> bool:
+    """`Verkäufer Acme GmbH`. Under a heading of its own, such a word does belong to the name."""
+    if party.clues.keys() & {*HEADED, "buyer", "domain", "repeated"}:
+        return False
+    name = party.names[0]
+    opening = name.phrase.tokens_in(name.start, name.end)[:1]
+    return len(name.text.split()) > 2 and any(token.concepts & {"seller", "buyer"} for token in opening)
 
 
 def _has_more_words(name: Name) -> bool:

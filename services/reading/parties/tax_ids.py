@@ -19,6 +19,8 @@ from services.reading.parties.zones import Party, Zone
 from services.values.identifiers import VAT_NUMBER, compact, same_tax_id, tax_id_is_valid
 
 BLOCK_LINES = 9
+ADDRESS_REACH = 7
+"""In lines."""
 MAX_NUMBERS = 9
 DIGITS = range(7, 16)
 UNOWNED = 0.84
@@ -46,6 +48,9 @@ def read_tax_ids(
     for span, labels, candidate in numbers:
         own = any(same_tax_id(candidate.value, tax_id) for tax_id in company.tax_ids)
         owner = _owner(span, labels, owners)
+        if owner is None and not own and _is_by_another_party(span, parties, zones):
+            continue
+        owner = owner or ("seller" if _is_in_the_imprint(span) else None)
         found.setdefault("buyer" if own and owner is None else owner, []).append(candidate)
     buyers = found.get("buyer", [])
     taken = [*buyers, *found.get("third_party", [])][:MAX_NUMBERS]
@@ -59,6 +64,22 @@ def read_tax_ids(
         "buyer_tax_id": _first_of_the_best(buyers, owned=True),
     }
     return {name: field for name, field in fields.items() if field}
+
+
+def _is_by_another_party(span: Span, parties: Parties, zones: list[Zone]) -> bool:
+    """After the buyer's heading, or in a column that the buyer or some other firm heads, and not the vendor."""
+    left = span.phrase.left()
+    start = left if left and not span.start and not left.coded else span.phrase
+    if any(zone.party == "buyer" and zone.heading.right() is start for zone in zones):
+        return True
+
+    def heads_it(party: Entity | None) -> bool:
+        names = (name for name in (party.names[:MAX_MENTIONS] if party else ()) if name.line.page is span.line.page)
+        above = (name.phrase for name in names if 0 < span.line.index - name.line.index <= ADDRESS_REACH)
+        return any(abs(each.x0 - start.x0) < start.size for each in above)
+
+    firms = [each for each in parties.others[:MAX_MENTIONS] if "legal" in each.clues]
+    return any(map(heads_it, [parties.buyer, *firms])) and not heads_it(parties.vendor)
 
 
 def _presumed_the_vendors(unowned: list[Candidate]) -> list[Candidate]:
@@ -134,9 +155,9 @@ def _owner(span: Span, labels: list[Label], owners: dict[Phrase, Party]) -> Part
     if said & {"seller", "our"}:
         return "seller"
     left = span.phrase.left()
-    owner = owners.get(span.phrase) or (owners.get(left) if left and not span.start and not left.coded else None)
-    if owner:
-        return owner
-    page = span.line.page
+    return owners.get(span.phrase) or (owners.get(left) if left and not span.start and not left.coded else None)
+
+
+def _is_in_the_imprint(span: Span) -> bool:
     among_legal_details = span.line.concepts & {"company_id", "iban", "capital", "bank"}
-    return "seller" if span.phrase.y0 > FOOTER * page.height or among_legal_details else None
+    return span.phrase.y0 > FOOTER * span.line.page.height or bool(among_legal_details)

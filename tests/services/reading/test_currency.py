@@ -105,6 +105,7 @@ def test_a_total_is_never_saved_a_thousand_times_too_large_or_small(item, price,
         ("100.00 Fr.", "Dakar", None),
         ("100.00 lei", "Cluj, Romania", "RON"),
         ("100.00 lei", "Chisinau", None),
+        ("100.00", "Leeds LS1 4DY\nWE TRY TO KEEP EVERY PRICE LOW, COME RAIN OR SHINE, YEAR ROUND", "GBP"),
     ],
 )
 def test_a_mark_by_the_total_is_never_passed_over_for_a_guess(printed, foot, currency):

@@ -173,3 +173,14 @@ def test_the_next_label_of_a_list_is_not_the_buyer():
 @pytest.mark.parametrize("firm", ["Ames & Sons", "City of Harlow", "Gasthof zur Post"])
 def test_a_firm_without_a_legal_form_is_the_buyer_rather_than_its_contact(firm):
     assert saved("buyer_name", buyer=f"\nBill to\nIlse Varga\n{firm}\n8 Canal Wharf\n\n") == firm
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Messrs. Marrowgate Studios Ltd\n8 Canal Wharf",
+        "To        Marrowgate Studios Ltd, 8 Canal Wharf, Bath BA1 2QT\nJobsite   Harlow Academy",
+    ],
+)
+def test_a_label_is_neither_the_buyer_nor_a_part_of_its_name(rows):
+    assert saved("buyer_name", buyer=f"\n{rows}\n\n") in ("empty", "Marrowgate Studios Ltd")

@@ -265,3 +265,21 @@ def test_the_line_under_a_name_that_reads_as_a_label_does_not_stand_in_for_it():
 def test_a_buyer_that_is_named_after_its_domain_does_not_become_the_vendor():
     buyer = "\nMarrowgate.com, Inc.\n8 Canal Wharf\n\n"
     assert saved("vendor_name", head="^Harlow Quill Ltd\n\n", buyer=buyer) in (None, "Harlow Quill Ltd")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Verkäufer Harlow Quill GmbH",
+        "Razão Social Harlow Quill GmbH",
+        "Operated by Harlow Quill GmbH",
+        "THE SOLICITORS ACT 1974. HARLOW QUILL GMBH IS",
+    ],
+)
+def test_a_label_or_a_sentence_is_not_saved_with_the_name(line):
+    assert saved("vendor_name", head=f"{line}\n14 Foundry Lane\n\n^Invoice\n") in (None, "Harlow Quill GmbH")
+
+
+def test_a_tax_number_past_a_gap_in_the_buyers_column_is_not_presumed_the_vendors():
+    lines = ("Bill to", "Marrowgate Studios Ltd", "8 Canal Wharf", "", "", "VAT no. GB980780684", "")
+    assert saved("vendor_tax_id", buyer="".join(f"{'':50}{line}\n" for line in lines)) == "empty"
