@@ -16,7 +16,7 @@ FOOT_OF_THE_PAGE = 0.88
 
 _CITED = concepts("order quote delivery_note contract previous")
 EVENTS = _CITED | {"delivery", "payment", "due"}
-_TO = r" ?(?:[-–~〜]|to|bis|au|al|a|do|t/m|till|through) ?"
+_TO = r" ?(?:[-–~〜→]|to|bis|au|al|a|do|t/m|till|through) ?"
 _ENDS_A_RANGE = re.compile(
     rf"(?:\d[./-]\d\d?[./-](?:\d{{4}}|\d\d?)?|[^\W\d]{{3}} \d\d?(?:, \d{{4}})?|\d [^\W\d]{{3,9}}(?: \d{{4}})?|日){_TO}$"
 )
@@ -32,7 +32,8 @@ def is_in_a_range(date: Date) -> bool:
 def is_a_reference(date: Date, labels: list[Label]) -> bool:
     """Invoice number `4/11/2026` only looks like a date, and so does `20260411` without a label."""
     if date.text.isdigit():
-        return not any(label.concepts & {"date", "due"} for label in labels)
+        paired = date.phrase.text.startswith(" / ", date.end)  # `Number / Date`
+        return paired or not any(label.concepts & {"date", "due"} for label in labels)
     if date.printed.separator not in ("/", "-") or any(label.concepts & DATING for label in labels):
         return False
     follows_a_code = any(token.kind == "code" and token.end <= date.start for token in date.phrase.tokens)

@@ -16,7 +16,8 @@ _CONTINUATION = re.compile(
     r"|(?:[–\\+]|(?<=\d{3}):)[A-Za-z\d]+|\(\d\)"
 )
 _SUFFIX = re.compile(r"(?: ?/ ?[A-Z]{1,4}| [A-Z]| bis| ter)$")
-_ALSO_PREFIXES = concepts("invoice order filler from to street code unit price your person")
+_INTRODUCES = concepts("number tax_id invoice credit_note corrective receipt")
+_ALSO_PREFIXES = concepts("invoice order filler from to street code unit price amount your person")
 
 
 class Code(NamedTuple):
@@ -74,12 +75,17 @@ def _start(phrase: Phrase, position: int) -> int:
     if not before.concepts:
         return before.start
     earlier = phrase.tokens[position - 2] if position > 1 else None
-    introduced = (
-        (earlier.kind == "colon" or bool(earlier.concepts & {"number", "tax_id", "invoice"}))
-        if earlier
-        else phrase.index
-    )
-    return before.start if introduced and before.concepts <= _ALSO_PREFIXES else token.start
+    if earlier:
+        introduced = earlier.kind == "colon" or bool(earlier.concepts & _INTRODUCES)
+    else:
+        introduced = phrase.index > 0 or ("order" not in before.concepts and _is_under_a_label(phrase))
+    a_letter = before.end - before.start == 1 and "number" not in before.concepts and phrase.text[before.end] == " "
+    return before.start if introduced and (a_letter or before.concepts <= _ALSO_PREFIXES) else token.start
+
+
+def _is_under_a_label(phrase: Phrase) -> bool:
+    above = phrase.above()
+    return above is not None and not above.coded and not above.concepts.isdisjoint(_INTRODUCES)
 
 
 def _end(text: str, token: Token, dates: list[int]) -> int:

@@ -18,6 +18,7 @@ _PIECE_OF_WORDS = re.compile(
     rf"(?P<word>[{CJK}]|[^\W\d_{CJK}]+|[#%])|(?P<colon>:)|(?P<stop>[|•●·▪■◆;]|(?<= )[-–—](?= ))|(?P<comma>,)"
 )
 _PIECE = re.compile(f"{_CODE}|{_PIECE_OF_WORDS.pattern}")
+_SERIES = re.compile(r"[A-Z] \d")
 _GLUED_LABEL = re.compile(r"[A-Za-z]{3,}(?=\d)")
 _LABELS_OF_CODES = frozenset({"number", "date", "tax", "tax_id", "total", "subtotal", "iban", "phone", "company_id"})
 _CURRENCY_WORDS = frozenset({*CODES, *SIGNS, *SHARED_SIGNS})
@@ -78,6 +79,8 @@ def _longest_term(text: str, position: int, key: str) -> tuple[int, Concepts, st
             word, position = text[piece.start() : glued], glued
         elif piece.lastgroup != "word" or word in CODES:
             break
+        elif _SERIES.match(text, piece.start()) and "number" in known.concepts.get(key, UNKNOWN):
+            break  # `No. S 17` is not `Nos 17`
         key += _look_up(word, False)[0]
         if key in known.concepts:
             found = position, known.concepts[key], known.language[key]

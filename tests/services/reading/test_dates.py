@@ -206,3 +206,8 @@ def test_a_date_needs_no_label_of_its_own(details):
 def test_the_date_of_a_permit_in_the_small_print_is_not_the_invoices():
     foot = "Printing permit No. 047-318 · Date issued 8 March 2024"
     assert saved("issue_date", details="Invoice number: 2041\nDate: 17 March 2026\n", foot=foot) != "2024-03-08"
+
+
+def test_a_number_that_spells_a_day_is_not_the_date_that_it_is_paired_with():
+    details = "Invoice no. / Date   20240315 / 18.09.2025\n"
+    assert saved("issue_date", details=details) == "2025-09-18"

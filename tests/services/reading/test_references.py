@@ -153,3 +153,16 @@ def test_the_number_of_some_other_invoice_does_not_overrule_a_bare_one(label):
 def test_a_credit_memo_may_call_its_number_credit():
     head, details = "^Harlow Quill Ltd\n14 Foundry Lane\n\n^Credit memo\n", "Credit #   CM-41\nDate   17 March 2026\n"
     assert saved("invoice_number", head=head, details=details) == "CM-41"
+
+
+@pytest.mark.parametrize(
+    ("lines", "number"),
+    [
+        ("N° A 17", "A 17"),
+        ("Invoice No. S 01 / 2026", "S 01 / 2026"),
+        ("Invoice number\nINV 0017", "INV 0017"),
+        ("Invoice number VR 5002 118", "VR 5002 118"),
+    ],
+)
+def test_a_series_that_spells_a_word_belongs_to_the_number(lines, number):
+    assert saved("invoice_number", details=f"{lines}\n\nInvoice date: 17 March 2026\n") == number
