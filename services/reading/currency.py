@@ -44,7 +44,11 @@ def read_currency(
         code, span = next(iter(exact.items()))
         return span.field(code, BESIDE_THE_TOTAL if len(exact) == 1 else DOUBTFUL)
     field = _from_elsewhere(document, mentions, beside, countries, of_the_buyer)
-    if field and total and (_has_a_strange_mark(total) or _is_in_passing(mentions, total, countries | of_the_buyer)):
+    if not field or not total:
+        return field
+    marks = [span for options, span in mentions if options == (field.value,)]
+    foreign = field.value not in map(OF_COUNTRY.get, countries)
+    if _has_a_strange_mark(total) or (foreign and _is_in_passing(marks, total, document)):
         field.confidence = min(field.confidence, DOUBTFUL)
     return field
 
@@ -72,13 +76,14 @@ def _has_a_strange_mark(total: Amount) -> bool:
     return any(len(word := squeeze(mark[0])) == 2 or word not in vocabulary().concepts for mark in marks)
 
 
-def _is_in_passing(mentions: list[_Mention], total: Amount, countries: set[str]) -> bool:
-    """The only mark is a foreign one, on an amount outside the sums, such as the value of the goods shipped."""
-    if len({span.phrase for _, span in mentions}) != 1:
+def _is_in_passing(marks: list[Span], total: Amount, document: Document) -> bool:
+    """It is named once: in an exchange rate, or with some other amount than the total."""
+    if len({span.line for span in marks}) != 1 or _is_declared(marks[0]):
         return False
-    options, span = mentions[0]
-    apart = isinstance(span, Amount) and abs(span.value) != abs(total.value) and not span.line.concepts & _NAMES_MONEY
-    return apart and len(options) == 1 and options[0] not in map(OF_COUNTRY.get, countries)
+    line = marks[0].line
+    amounts = {abs(each.value) for each in document.money_on(line)}
+    another = bool(amounts) and abs(total.value) not in amounts and "due" not in line.concepts
+    return another or "capital" in line.concepts
 
 
 def _mentions(document: Document) -> list[_Mention]:

@@ -4,7 +4,7 @@ from services.reading.classification.titles import KINDS
 from services.reading.page.labels import concepts
 from services.reading.page.layout import Phrase
 from services.reading.parties.addresses import is_an_address
-from services.reading.parties.blocks import BLOCK_GAP, LARGE_TYPE, LETTERHEAD_LINES
+from services.reading.parties.blocks import BLOCK_GAP, LARGE_TYPE, LETTERHEAD_LINES, in_the_footer
 from services.reading.parties.entities import LOGO_GAP, Entity
 from services.reading.parties.names import Name
 from services.reading.parties.stand_ins import stands_in_for_the_buyer, stands_in_for_the_vendor
@@ -18,6 +18,8 @@ MONOGRAM_LETTERS = 3
 
 _OF_A_SENDER = (NEVER_OF_A_BUYER - {"opens_the_page"}) | {"tax_id", "bare_seller"}
 _SENT_IT = HEADED | concepts("holder domain sender_line signs imprint registered_address large")
+_TIES_IT_TO_THE_BILL = HEADED | concepts("holder tax_id signs")
+_HEADS_THE_PAPER = HEADED | concepts("large bold opens_the_page domain holder contact sender_line tax_id repeated")
 _OF_A_PARTY = concepts("letterhead legal buyer")
 
 
@@ -31,6 +33,7 @@ def doubts_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone], *
         or _is_a_monogram(vendor, others)
         or _misses_its_heading(vendor, zones)
         or _stands_apart_from_the_sender(vendor, [vendor, *others])
+        or _is_only_at_the_foot(vendor, others)
         or _is_billed_by_another(vendor, others, zones)
         or _is_one_of_several_sellers(vendor, others)
         or _is_only_mentioned(vendor, others)
@@ -122,6 +125,16 @@ def _stands_apart_from_the_sender(vendor: Entity, entities: list[Entity]) -> boo
     branded = "legal" not in vendor.clues and any(each.clues.keys() >= {"letterhead", "large"} for each in entities)
     enclosed = all(name.line.page.number > 1 for name in vendor.names)
     return branded or enclosed or _has_a_nameless_letterhead(vendor.names[0], entities)
+
+
+def _is_only_at_the_foot(vendor: Entity, others: list[Entity]) -> bool:
+    """A printer or a maker of software may sign another's paper, but with no tax number."""
+    if vendor.clues.keys() & _TIES_IT_TO_THE_BILL or not all(in_the_footer(name.phrase) for name in vendor.names):
+        return False
+    if any(name.line.concepts & {"tax", "tax_id", "company_id"} for name in vendor.names):
+        return False
+    heads = (each.clues.keys() for each in others if each.clues.keys() & {"letterhead", "address", *HEADED})
+    return any(clues & _HEADS_THE_PAPER and not clues & {"buyer", "window", "own"} for clues in heads)
 
 
 def _has_a_nameless_letterhead(name: Name, entities: list[Entity]) -> bool:

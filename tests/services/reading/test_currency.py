@@ -105,6 +105,8 @@ def test_a_total_is_never_saved_a_thousand_times_too_large_or_small(item, price,
         ("100.00 Fr.", "Dakar", None),
         ("100.00 lei", "Cluj, Romania", "RON"),
         ("100.00 lei", "Chisinau", None),
+        ("$100.00", "Sydney NSW 2000\nExchange rate: 1 USD = 1.52", None),
+        ("100.00", "Leeds LS1 4DY\nShare capital 50,000.00 EUR", None),
         ("100.00", "Leeds LS1 4DY\nWE TRY TO KEEP EVERY PRICE LOW, COME RAIN OR SHINE, YEAR ROUND", "GBP"),
     ],
 )

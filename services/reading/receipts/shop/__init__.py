@@ -24,8 +24,7 @@ def read_shop(document: Document, company: Company, general: FieldValue | None) 
         return _offered(general) if general and general.source == "ocr" else general
     choice = Choice(head._replace(names=names), document)
     best = choice.best
-    read_alike = general and all(name.text.endswith(general.value) for name in (best, *choice.rivals))
-    if general and general.source == "layout" and read_alike and not choice.is_sure:
+    if general and general.source == "layout" and general.value == best.text and not (choice.is_sure or choice.rivals):
         return general
     confidence = DOUBTFUL if not choice.is_sure else REGISTERED if best.registered else UNOPPOSED
     certainty = joint_certainty([_weakest_part(name) for name in names if name.text == best.text])

@@ -20,7 +20,8 @@ _LABELS_OF_NUMBERS = concepts("phone web tax_id company_id page order number")
 _OWNED_BY = r"\b(?:\w+ by|\w+ oleh|inh\.|inhaber(?:in)?|exploité par)(?!\w) ?:? ?"
 _OWNER = re.compile(_OWNED_BY, re.IGNORECASE)
 _INTRODUCTION = re.compile(
-    rf"\W*(?:{_OWNED_BY}|(?:t/a|trading as|welcome to|willkommen bei|bienvenue chez)\b:? ?)", re.IGNORECASE
+    rf"\W*(?:{_OWNED_BY}|(?:t/a|trading as|(?:your )?receipt from|welcome to|willkommen bei|bienvenue chez)\b:? ?)",
+    re.IGNORECASE,
 )
 _AFTERWORD = re.compile(
     r" ?[(<\[][^)]*\d{4}.*|(?: [A-Z]{0,2}|(?<=[A-Za-z./]{3}))\d{5,}.*"  # a registration number

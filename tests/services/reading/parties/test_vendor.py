@@ -283,3 +283,11 @@ def test_a_label_or_a_sentence_is_not_saved_with_the_name(line):
 def test_a_tax_number_past_a_gap_in_the_buyers_column_is_not_presumed_the_vendors():
     lines = ("Bill to", "Marrowgate Studios Ltd", "8 Canal Wharf", "", "", "VAT no. GB980780684", "")
     assert saved("vendor_tax_id", buyer="".join(f"{'':50}{line}\n" for line in lines)) == "empty"
+
+
+@pytest.mark.parametrize(
+    "foot", ["Fenwick Software GmbH www.fenwick.de", "Printed by Fenwick Press Ltd, 1 Mill Road, Leeds LS1 4DY"]
+)
+def test_a_firm_that_signs_the_foot_of_the_page_does_not_overrule_the_letterhead(foot):
+    head = "^Harlow Quill\n14 Foundry Lane\n\n^Invoice\n"
+    assert saved("vendor_name", head=head, foot=f"~~~\n{foot}") in (None, "Harlow Quill")
