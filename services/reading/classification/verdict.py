@@ -7,11 +7,14 @@ from services.reading.classification.outcome import LIKELY, MIN_MENTION, MIN_TIT
 from services.reading.classification.titles import NEVER_CITED, OFTEN_CITED, TYPE_OF_CONCEPT, Title
 from services.reading.classification.untitled import is_a_numbered_order, untitled
 from services.reading.page.document import Document
+from services.reading.page.labels import concepts
 from services.reading.page.layout import Line
 
 SAFE_MARGIN = 0.25
 CREDIT_NOTE_CODE = 381
 
+_OF_A_CORRECTION = concepts("invoice corrective reversal previous order")
+"""A `Gutschrift` that speaks of none of these may be what the law calls so: a self-billed invoice."""
 _LAST_DIGITS = re.compile(r"(?<![\d.,/-])\d{4}\)?$")
 
 
@@ -86,6 +89,7 @@ def _may_be_another_kind(document: Document, document_type: str, titles: list[Ti
     like_a_statement = "ledger" in document.concepts or (signs.lists_invoices and not signs.taxed)
     coded_as_a_credit = document_type == "invoice" and any(map(_gives_the_credit_code, document.amounts))
     may_be_a_sale = "self_billed" in document.concepts or "on_account" in titles[0].phrase.concepts
+    may_be_a_sale |= document.language == "de" and document.concepts.isdisjoint(_OF_A_CORRECTION)
     no_refund = document_type == "credit_note" and may_be_a_sale and not signs.negative
     return warned or no_refund or coded_as_a_credit or (titles[0].score < 1 and like_a_statement)
 

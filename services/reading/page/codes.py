@@ -58,7 +58,10 @@ def _pair(span: Span) -> list[Code]:
 
 
 def _is_only_a_sum(amount: Amount) -> bool:
+    """`RM027` may be a number as well."""
     printed = amount.printed
+    if amount.text.isalnum() and amount.text.isascii():
+        return False
     return amount.end - amount.start == len(amount.phrase.text) and bool(
         printed.mark or printed.percent or "," in printed.digits
     )

@@ -191,8 +191,12 @@ def _works_for(person: Name, firm: Name) -> bool:
 def employs(firm: Name, person: Name) -> bool:
     """Whether a business follows a person's name."""
     personal = "person" in person.phrase.concepts or _PERSONAL_NAME.fullmatch(person.text)
-    trades = TRADE.search(firm.text) and not only_describes(firm.text)
+    trades = TRADE.search(firm.text) and not only_describes(firm.text) and not _ends_in_a_street(firm)
     return bool(personal and trades and not TRADE.search(person.text))
+
+
+def _ends_in_a_street(name: Name) -> bool:
+    return any("street" in token.concepts for token in name.phrase.tokens_in(name.start, name.end)[-1:])
 
 
 def is_a_slogan(text: str) -> bool:

@@ -5,10 +5,11 @@ from services.reading.page.labels import concepts
 from services.reading.page.layout import Phrase
 from services.reading.parties.addresses import is_an_address
 from services.reading.parties.blocks import BLOCK_GAP, LARGE_TYPE, LETTERHEAD_LINES, in_the_footer
+from services.reading.parties.comparisons import HEAVIER
 from services.reading.parties.entities import LOGO_GAP, Entity
 from services.reading.parties.names import Name
 from services.reading.parties.stand_ins import stands_in_for_the_buyer, stands_in_for_the_vendor
-from services.reading.parties.weights import HEADED, NEVER_OF_A_BUYER
+from services.reading.parties.weights import ABOUT_THE_WORDS, HEADED, NEVER_OF_A_BUYER
 from services.reading.parties.zones import Zone
 from services.values.text import squeeze
 
@@ -29,6 +30,7 @@ def doubts_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone], *
         stands_in_for_the_vendor(vendor, zones)
         or (not buyer_known and _may_be_the_addressee(vendor, others))
         or _stands_under_another_name(vendor, others, zones)
+        or _is_a_byline(vendor, others)
         or _begins_a_longer_name(vendor)
         or _is_a_monogram(vendor, others)
         or _misses_its_heading(vendor, zones)
@@ -83,6 +85,15 @@ def _is_a_brand(phrase: Phrase, under: Name) -> bool:
     key = squeeze(phrase.text)
     large = phrase.size >= LARGE_TYPE * under.phrase.size
     return large and bool(key) and under.key not in key and phrase.concepts.isdisjoint(KINDS)
+
+
+def _is_a_byline(vendor: Entity, others: list[Entity]) -> bool:
+    """`Translator · 8 Mill Lane`, under a name in heavier type."""
+    name = vendor.names[0]
+    if len(vendor.names) > 1 or not name.addressed or vendor.clues.keys() & ABOUT_THE_WORDS != {"sender_line"}:
+        return False
+    heads = (each.clues["letterhead"] for each in others if "letterhead" in each.clues and each.clues.keys() & HEAVIER)
+    return any(head.phrase is name.phrase.above(1.0) for head in heads)
 
 
 def _begins_a_longer_name(vendor: Entity) -> bool:
@@ -168,7 +179,7 @@ def _is_only_mentioned(vendor: Entity, others: list[Entity]) -> bool:
 
 def _has_the_buyers_letterhead(vendor: Entity, others: list[Entity]) -> bool:
     """Then what was taken for the buyer's heading may only say whose copy this is."""
-    headed = any(each.clues.keys() >= {"buyer", "opens_the_page", "large"} for each in others)
+    headed = any(each.clues.keys() >= {"buyer", "opens_the_page"} and each.clues.keys() & HEAVIER for each in others)
     return headed and vendor.clues.keys().isdisjoint(_SENT_IT)
 
 

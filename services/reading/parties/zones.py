@@ -1,5 +1,6 @@
 """The blocks of a page that a heading such as `Bill to` gives to one party."""
 
+import re
 from itertools import islice, pairwise
 from typing import Literal, NamedTuple
 
@@ -20,6 +21,7 @@ BLOCK_GAP = 2.0
 """In type sizes."""
 
 _PARTIES: tuple[Party, ...] = ("third_party", "holder", "buyer", "seller")
+_RECIPIENT = re.compile(r"(?:recipient|receiver|empfänger|mottagare|ontvanger):?", re.IGNORECASE)
 _HEADS = frozenset({*_PARTIES, "to", "from"})
 _IN_A_HEADING = NEUTRAL | _HEADS | concepts("about name address invoice receipt credit_note quote")
 _ENDS_A_BLOCK = concepts("description quantity total subtotal date invoice order item")
@@ -98,7 +100,10 @@ def party_named(label: Concepts, phrase: Phrase) -> Party | None:
     if label.isdisjoint(_PARTIES) and _heads_journeys(phrase.line.phrases):
         return None
     party = party_of(label)
-    beside = filter(None, (phrase.above(1.0), phrase.below(1.0))) if party == "buyer" and phrase.unknown else ()
+    if party != "buyer" or not (phrase.unknown or _RECIPIENT.fullmatch(phrase.text)):
+        return party
+    beside = [each for each in (phrase.above(1.0), phrase.below(1.0)) if each]
+    beside += [] if phrase.unknown else [value for each in beside if (value := each.right())]
     return None if any("iban" in each.concepts or iban_is_valid(each.text) for each in beside) else party
 
 

@@ -73,3 +73,15 @@ def test_an_order_that_has_been_paid_is_not_filed_away(foot):
 def test_a_title_that_only_contains_the_name_of_a_bill_is_not_saved_as_payable(title):
     analysis = invoice(head=LETTERHEAD.replace("Invoice", title), details="No.: 2041\nDate: 17 March 2026\n")
     assert reasons(analysis) or not analysis.payable
+
+
+@pytest.mark.parametrize(("subject", "waits"), [("Einspeisung im Januar", True), ("zur Rechnung 1999", False)])
+def test_a_gutschrift_that_corrects_nothing_may_be_self_billed(subject, waits):
+    analysis = invoice(
+        head="^Harlow Quill GmbH\nHafenstraße 14\n\n^Gutschrift\n",
+        buyer="\nKunde\nMarrowgate GmbH\nKanalweg 8\n\n",
+        details=f"Gutschriftsnummer: 2041\nDatum: 17.03.2026\n{subject}\n",
+        items="Bezeichnung    Menge    Einzelpreis    Betrag\nStrom              2          50,00    100,00\n",
+        sums=["Nettobetrag|100,00", "Umsatzsteuer 19 %|19,00", "Gesamtbetrag|119,00 EUR"],
+    )
+    assert (("low_confidence", "document_type") in reasons(analysis)) == waits

@@ -159,6 +159,7 @@ def test_a_credit_memo_may_call_its_number_credit():
     ("lines", "number"),
     [
         ("N° A 17", "A 17"),
+        ("Invoice no   RM027", "RM027"),
         ("Invoice No. S 01 / 2026", "S 01 / 2026"),
         ("Invoice number\nINV 0017", "INV 0017"),
         ("Invoice number VR 5002 118", "VR 5002 118"),

@@ -184,3 +184,7 @@ def test_a_firm_without_a_legal_form_is_the_buyer_rather_than_its_contact(firm):
 )
 def test_a_label_is_neither_the_buyer_nor_a_part_of_its_name(rows):
     assert saved("buyer_name", buyer=f"\n{rows}\n\n") in ("empty", "Marrowgate Studios Ltd")
+
+
+def test_a_street_named_after_a_trade_is_not_the_buyer():
+    assert saved("buyer_name", buyer="\nBill to\nOakhollow Press\nShop Street, Galway\n\n") == "Oakhollow Press"

@@ -291,3 +291,13 @@ def test_a_tax_number_past_a_gap_in_the_buyers_column_is_not_presumed_the_vendor
 def test_a_firm_that_signs_the_foot_of_the_page_does_not_overrule_the_letterhead(foot):
     head = "^Harlow Quill\n14 Foundry Lane\n\n^Invoice\n"
     assert saved("vendor_name", head=head, foot=f"~~~\n{foot}") in (None, "Harlow Quill")
+
+
+def test_the_recipient_on_a_payment_slip_is_not_the_buyer():
+    foot = "Account     IBAN FI21 1234 5600 0007 85\nRecipient   Harlow Quill Ltd\n"
+    assert saved("vendor_name", buyer="\n\nMarrowgate Studios Ltd\n8 Canal Wharf\n\n", foot=foot) == "Harlow Quill Ltd"
+
+
+def test_an_occupation_before_the_address_is_not_the_vendor():
+    head = "^Ilse Varga\nTrainerin · Donaulände 8 · 4020 Linz · UID ATU64584051\n\n^Invoice\n"
+    assert saved("vendor_name", head=head) in (None, "Ilse Varga")
