@@ -51,7 +51,8 @@ _OCCUPATION = re.compile(
     r"|(?:web|graphic|interior)\w*|designer|developer|development|photographer|translat\w+|editor|writer|illustrat\w+"
     r"|department|division|office|branch|wholesale|retail|repairs?|accounts|receivable|finance|billing"
     r"|\w*(?:anw[aä]lt|berat|pr[uü]f|entwickl|handel|betrieb|abteilung|lektor|[uü]bersetz|therap|gesch[aä]ftsstelle)\w*"
-    r"|freier?|grafik\w*|fotograf\w*|ar(?:chi|qui)te[ck]t\w*|avocats?|abogad[oa]s?|avvocat[oi]|advoca\w+|adviseurs?"
+    r"|freier?|photographe|r[ée]dact\w+|korrektorat|trainer(?:in)?|grafik\w*|fotograf\w*"
+    r"|ar(?:chi|qui)te[ck]t\w*|avocats?|abogad[oa]s?|avvocat[oi]|advoca\w+|adviseurs?"
     r"|experts?|comptables?|graphiste|traduct\w+|ing[eé]n\w+|t[eé]cnic[oa]|commercialist[ai]|at|and|und|et|de|en|y|e",
     re.IGNORECASE,
 )
@@ -81,6 +82,11 @@ def only_describes(text: str) -> bool:
     """`Attorneys at Law` or `Design Studio` says what a firm does, not which firm it is."""
     words = _WORD.findall(LEGAL_FORM.sub("", " " + text))
     return all(map(_describes, words)) or is_a_job_title(text)
+
+
+def has_its_own_words(text: str) -> bool:
+    """More than a legal form."""
+    return bool(_WORD.search(LEGAL_FORM.sub("", " " + text)))
 
 
 def is_a_job_title(text: str) -> bool:

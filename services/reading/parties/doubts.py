@@ -64,6 +64,8 @@ def _may_be_the_addressee(vendor: Entity, others: list[Entity]) -> bool:
         telling -= {"contact", "domain"}
     if "letterhead" not in clues and "repeated" not in clues:
         telling.discard("holder")
+    if name.phrase.x0 > name.line.page.width / 4 and "tax_id" not in clues:
+        telling.discard("contact")  # the sender's block would open the row
     return not telling
 
 

@@ -19,6 +19,7 @@ _LOOKS_LIKE_A_FORM = re.compile(
     r"|(?<=\b\d{4} )[A-Z]{2}(?:$|,? [A-Z'])"  # a Dutch postcode: `2511 AB Delft`
     r"|(?<=\b(?:St|Rd|Dr) )SE|(?<=Ave )SE|(?<=AVE )SE|(?<=(?:Street|Avenue) )SE|(?<=\d )SE \w"  # south-east
     r"|(?:(?<=, )|(?<=^ ))Co\. [A-Z][a-z]|(?<=\d )KG"  # a county, a weight
+    r"|(?<=[a-zåäö], )SE$"  # Sweden
     r"|(?<=, )AG [A-ZÄÖÜ]\w+,? HR[AB]"  # the court that keeps the register
     r"|(?<= (?:is|be) )limited|(?<= are )limited|(?:limited|incorporated) [a-z]"  # in a sentence
     r"|[A-Z]{2}[-./]\d"  # the prefix of a code: `AB-17`

@@ -14,7 +14,7 @@ from services.reading.parties.entities import Entity
 from services.reading.parties.names import Name, names_in
 from services.reading.parties.weights import ABOUT_THE_WORDS, HEADED
 from services.reading.parties.zones import Zone, party_of
-from services.values.names import TRADE, is_a_department, is_a_job_title, only_describes
+from services.values.names import TRADE, has_its_own_words, is_a_department, is_a_job_title, only_describes
 from services.values.text import RIGHT_TO_LEFT, squeeze
 
 MAX_BRAND_WORDS = 4
@@ -22,6 +22,7 @@ ALIKE = 85
 
 _MEASURE = re.compile(r"\d[.,]\d")
 _SPACED_OUT = re.compile(r"(?:[A-ZÄÖÜ]{1,4} ){4,}[A-ZÄÖÜ]{1,4}")
+_PREMISES = re.compile(r"^(?:Plot )?\d+ .*\b(?:Pl|Sq|Phase)\b|^\w+ (?:House|Quay|Wharf|Tower)$")
 _TORN = re.compile(r"^&|&$|^[^(]*\)|\d\. [A-Z]{3}|\b(?:IS|ARE)(?: AN?\b|$)|[A-Z]{5}\. [A-Z]+ [A-Z]+ [A-Z]")
 """Half a name, as in `& Co. KG`, or a piece of a sentence in capitals."""
 _MORE_WORDS = re.compile(r"(?:,| [-–/]) ([A-ZÀ-Ž][^\d@:]+)")
@@ -117,7 +118,7 @@ def _may_be_no_name(vendor: Entity) -> bool:
         return _is_no_party(name)
     if only_describes(name.text) or is_a_department(name.text) or _is_a_place(name):
         return True
-    if _SPACED_OUT.fullmatch(name.text):
+    if _SPACED_OUT.fullmatch(name.text) or (_PREMISES.search(name.text) and "large" not in clues):
         return True
     if "one_of_two" in clues and not clues >= {"repeated", "address"}:
         return clues.isdisjoint(ABOUT_THE_WORDS) or is_a_slogan(name.text)
@@ -138,7 +139,7 @@ def _may_be_cut_short(party: Entity) -> bool:
 
 def _is_torn(party: Entity) -> bool:
     names = [name for name in party.names if name.legal] or party.names
-    return all(_TORN.search(name.in_full) for name in names)
+    return all(_TORN.search(name.in_full) or not has_its_own_words(name.in_full) for name in names)
 
 
 def _may_begin_with_its_label(party: Entity) -> bool:

@@ -301,3 +301,8 @@ def test_the_recipient_on_a_payment_slip_is_not_the_buyer():
 def test_an_occupation_before_the_address_is_not_the_vendor():
     head = "^Ilse Varga\nTrainerin · Donaulände 8 · 4020 Linz · UID ATU64584051\n\n^Invoice\n"
     assert saved("vendor_name", head=head) in (None, "Ilse Varga")
+
+
+@pytest.mark.parametrize("line", ["Pty Ltd", "Harbour House", "Photographe", "11122 Stockholm, SE"])
+def test_what_stands_under_a_logo_is_not_saved_as_its_name(line):
+    assert saved("vendor_name", head=f"{line}\n14 Foundry Lane\nTel. 0113 496 0000\n\n^Invoice\n") is None
