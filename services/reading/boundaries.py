@@ -18,6 +18,7 @@ from services.values.text import squeeze
 MIN_NUMBER_SCORE = 0.8
 MIN_TELLING_LENGTH = 6
 MIN_TOTAL_WEIGHT = 0.7
+HEAD_LINES = 4
 _PAGE_COUNT = re.compile(r"(\d{1,3})(?: ?/ ?| [^\W\d]{1,3} )\d{1,3}\b")
 
 
@@ -67,6 +68,8 @@ def split(document: Document) -> tuple[list[Part], Document]:
         if "specimen" not in page.concepts and fingerprint not in seen:
             face = _face(page)
             sure = _begins_anew(face, reference or _if_printed(face.reference, groups[-1][0].document), totalled)
+            if sure is None and _is_a_stranger(face, groups[-1][0], totalled):
+                sure = False
             if sure is not None:
                 parts.append(Part(face.number, face.number, sure))
                 groups.append([])
@@ -99,7 +102,26 @@ def _begins_anew(face: _Face, reference: str | None, totalled: bool) -> bool | N
         return False
     dated_and_totalled = face.totalled and bool(face.document.dates)
     scanned = face.document.lines[0].page.kind == "scan"
-    return False if totalled and dated_and_totalled and (face.titled or (scanned and not reference)) else None
+    unnumbered = not reference and (scanned or not _opens_with_items(face.document))
+    return False if totalled and dated_and_totalled and (face.titled or unnumbered) else None
+
+
+def _is_a_stranger(face: _Face, opening: _Face, totalled: bool) -> bool:
+    """It is dated, looks like a bill, and repeats nothing of the page that opened the document before it."""
+    like_a_bill = face.titled or face.reference or (totalled and face.totalled and not _opens_with_items(face.document))
+    if not like_a_bill or not face.document.dates or face.enclosed or (face.counted or 1) > 1:
+        return False
+    return _marks(face.document).isdisjoint(_marks(opening.document))
+
+
+def _opens_with_items(page: Document) -> bool:
+    return any(line.concepts & {"description", "quantity"} or page.is_priced(line) for line in page.lines[:HEAD_LINES])
+
+
+def _marks(page: Document) -> set[str]:
+    """Long numbers, and lines in words that are no labels."""
+    named = (squeeze(phrase.text) for phrase in page.phrases if phrase.unknown > 1)
+    return {mark for mark in (*_fingerprint(page), *named) if len(mark) >= MIN_TELLING_LENGTH}
 
 
 def _face(page: Document) -> _Face:

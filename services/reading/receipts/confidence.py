@@ -18,6 +18,8 @@ def confidence_in(bill: Bill, entries: list[Entry]) -> float:
     is_negative = bill.total.amount.value < 0 and bill.total.role != "paid"
     if is_negative or (not bill.payment and (_goes_on(bill, entries) or _was_paid_otherwise(bill, entries))):
         return CONTRADICTED
+    if _does_not_add_up(bill, entries):
+        return DOUBTFUL
     if bill.rivals and bill.merit - bill.rivals[0].merit < SAFE_MARGIN:
         return DOUBTFUL
     if bill.proof >= (0.7 if bill.label >= PLAIN else 1.2):
@@ -26,6 +28,15 @@ def confidence_in(bill: Bill, entries: list[Entry]) -> float:
         return LABELLED  # the slip has no row for a total, and just the sum of its purchases was paid
     certainty = max(entry.certainty for entry in bill.mentions)
     return min(certainty, LABELLED if bill.label >= PLAIN and not _is_out_of_line(bill, entries) else DOUBTFUL)
+
+
+def _does_not_add_up(bill: Bill, entries: list[Entry]) -> bool:
+    """On a scan, a subtotal that leads nowhere was most likely misread. In a text layer it was printed so."""
+    total = bill.total
+    if bill.addition or bill.goods or total.amount.phrase.words[0].ocr:
+        return False
+    subtotals = {entry.value for entry in entries if entry.role == "subtotal"}
+    return bool(subtotals) and total.value not in subtotals
 
 
 def _is_out_of_line(bill: Bill, entries: list[Entry]) -> bool:

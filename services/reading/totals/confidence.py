@@ -34,6 +34,7 @@ def confidence_in(solution: Solution, document: Document) -> float:
     if not (beyond_doubt or (due and due.value > total.value)) and _larger_amount_follows(total, document):
         confidence -= LARGER_AMOUNT_COST
     is_partial = _lacks_some_tax(solution) or _is_added_to(solution) or _is_short_of_the_lines(solution)
+    is_partial = is_partial or _is_unexplained(solution)
     if not total.value or is_partial or _is_a_balance(solution, document) or _may_be_reduced(solution):
         confidence = min(confidence, SUSPECT)
     return max(LOWEST, confidence - RIVAL_COST * solution.doubt)
@@ -55,6 +56,15 @@ def _support(solution: Solution, document: Document) -> float:
 
 def _sums_up(amount: Amount, document: Document) -> bool:
     return sums_up_a_column(amount, document) or sums_up_all_above(amount, document)
+
+
+def _is_unexplained(solution: Solution) -> bool:
+    """Items or a subtotal, and a tax, are printed, and nothing leads from them to the total."""
+    ledger, total = solution.ledger, solution.total.value
+    if solution.proof.strength > RESTATED or solution.proof.tax or total in map(abs, ledger.lines.amounts):
+        return False
+    taxed = any(ledger.tax_rates) or any(tax.value and tax.figures for tax in ledger.taxes)
+    return taxed and bool(ledger.subtotals or ledger.lines.amounts)
 
 
 def _lacks_some_tax(solution: Solution) -> bool:

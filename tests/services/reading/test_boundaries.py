@@ -1,3 +1,5 @@
+import pytest
+
 from services.reading import Part, invoice_ranges
 from tests.services.reading.parts import (
     INVOICE,
@@ -27,3 +29,14 @@ def test_a_specimen_bill_supplies_nothing():
 def test_an_invoice_after_a_document_without_a_number_is_not_taken_for_its_second_page():
     text = changed("Invoice number:   2041", "") + "===" + changed("Toner", "Ink 5")
     assert [part.first for part in invoice_ranges(content(text))] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        "FENWICK CAFE\n3 Mill Road\nLeeds\nTable 4\n02/04/2026\nSoup     6.50\nTotal    6.50",
+        "^Fenwick Paper Ltd      ^Invoice\n3 Mill Road\n2 April 2026\n\nPaper, as agreed     80.00",
+    ],
+)
+def test_another_vendors_bill_without_a_number_is_not_taken_for_a_second_page(second):
+    assert ("multiple_documents", None) in reasons(analyse(f"{INVOICE}===\n{second}"))

@@ -334,3 +334,14 @@ def test_a_label_reaches_past_its_arabic_translation():
 
 def test_an_unknown_amount_between_the_tax_and_the_amount_due_may_be_an_old_debt():
     assert saved("total", sums=[*SUMS, "Open items|30.00", "Total due|£150.00"]) in (None, "120.00")
+
+
+@pytest.mark.parametrize(
+    "sums",
+    [
+        ("Invoice subtotal|100.00", "Tax|6.00", "Invoice total|£206.00"),
+        ("Sub total|100.00", "Tax|15%", "Total|£215.00"),
+    ],
+)
+def test_a_total_that_the_items_and_the_tax_do_not_lead_to_is_not_saved(sums):
+    assert reasons(invoice(sums=[*sums, sums[-1].replace("Invoice total", "Net due")]))

@@ -259,3 +259,9 @@ def test_the_time_of_day_alone_makes_no_receipt_of_a_digital_invoice():
 def test_a_shops_habit_of_writing_the_year_first_holds():
     analysis = analyse(GROCER.replace("05/03/2026", "26/03/17"), Hints(conventions=Conventions(date_order="ymd")))
     assert (analysis.value("issue_date"), reasons(analysis)) == ("2026-03-17", [])
+
+
+def test_a_digital_receipt_whose_subtotal_does_not_lead_to_its_total_waits():
+    head = "HARLOW COPY SHOP LLC\n14 Foundry Lane\nDayton, OH 45401\nReceipt\n03/17/2026 14:05\n"
+    rows = ("Copies|$58.80", "Board|$36.00", "SUBTOTAL|$94.80", "TAX|$8.41", "TOTAL|$203.21", "VISA 0932|$203.21")
+    assert reasons(analyse(head + "".join("{:<20}{:>8}\n".format(*row.split("|")) for row in rows)))
