@@ -154,9 +154,17 @@ def label_to_the_left(phrase: Phrase, *, prose: bool = False) -> Label | None:
     return label.weighted(TORN) if label.concepts and has_a_value_below(left) else label
 
 
+def _outdented_over(phrase: Phrase) -> Phrase | None:
+    """`Date:` on a line of its own, and its value indented on the next."""
+    line = phrase.line
+    before = line.siblings[line.index - 1].phrases if line.index and len(line.phrases) == 1 else []
+    label = before[0] if len(before) == 1 and before[0].text.endswith(":") else None
+    return label if label and label.x0 < phrase.x0 and phrase.y0 - label.y1 < label.size else None
+
+
 def label_above(span: Span) -> Label | None:
     phrase, words = span.phrase, span.words
-    above = phrase.heading(HEADING_REACH)
+    above = _outdented_over(phrase) or phrase.heading(HEADING_REACH)
     if above and len(words) < len(phrase.words):
         nearer = phrase.above(HEADING_REACH, (words[0].x0, words[-1].x1))
         above = nearer if nearer and nearer.line is above.line else above

@@ -6,7 +6,7 @@ from services.reading.page.grouping import wider_than_a_space
 from services.reading.page.labels import NEUTRAL
 from services.reading.page.layout import Phrase
 from services.reading.parties.wording import OF_A_LABEL, reads_as_a_name
-from services.values.names import LEGAL_FORM, is_a_department, may_hold_a_form, only_describes
+from services.values.names import LEGAL_FORM, TRADE, is_a_department, may_hold_a_form, only_describes
 
 Form = re.Match[str]
 """A legal form, where it stands in a phrase."""
@@ -37,7 +37,8 @@ _REGION = re.compile(r"[\w ]{1,15}\) ")
 _COPYRIGHT = r"(?:(?:©|\([cC]\)|Copyright) ?)+(?:\d{4}(?: ?- ?\d{4})?,? )?"
 _DONE_BY = r"(?i:(?:\w+ )?\w{4,}(?:ed by|[éi]e? par|[ai]d[ao] por) )"
 _NEVER_OF_A_NAME = (
-    r"(?i:(?:(?:nome ?/ ?)?raz[ãó][on] social|(?:ragione|raison) sociale|denominazione|attn|messrs\.?|spett\.le) )"
+    r"(?i:(?:(?:nome ?/ ?)?raz[ãó][on] social|(?:ragione|raison) sociale|denominazione|attn|messrs\.?|spett\.le"
+    r"|trading as|t/a) )"
 )
 _PREAMBLE = re.compile(rf"[ .*#-]*(?:{_COPYRIGHT}|{_DONE_BY}|{_NEVER_OF_A_NAME}|[Ff]or (?=[A-Z])|M/[sS]\.? )?")
 _CAPITALISED_TAIL = re.compile(r"(?:(?:[A-ZÀ-ÞĀ-Ž\d][^ ]*|&|and|und|et|de|of) ){0,6}[A-ZÀ-ÞĀ-Ž\d][^ ]*,? ?$")
@@ -143,7 +144,10 @@ def _share_a_cell(first: Phrase, second: Phrase) -> bool:
 
 def _are_one_headline(first: Phrase, second: Phrase) -> bool:
     """Two lines of the same large type, over smaller text."""
-    if abs(first.size - second.size) > 0.1 * first.size or second.concepts & OF_A_LABEL or not second.unknown:
+    if abs(first.size - second.size) > 0.1 * first.size or second.concepts & OF_A_LABEL:
         return False
+    if not second.unknown:
+        smallest = min(each.size for line in second.line.around(1) for each in line.phrases)
+        return bool(TRADE.fullmatch(second.text)) and second.size > HEADLINE * smallest
     following = second.below()
     return following is not None and second.size > HEADLINE * following.size

@@ -159,14 +159,16 @@ def _has_more_words(name: Name) -> bool:
 
 def _is_no_party(name: Name) -> bool:
     """Whatever heading it stands under."""
-    return _is_a_place(name) or is_a_job_title(name.text) or (name.text == name.phrase.text and _is_a_heading(name))
+    return _is_a_place(name) or is_a_job_title(name.text) or (name.end == len(name.phrase.text) and _is_a_heading(name))
 
 
 def _is_a_heading(name: Name) -> bool:
-    """`Business details`, or `Made out to`."""
+    """`Business details`, `Postal address`, or `Made out to`."""
     first, last = name.phrase.tokens[0], name.phrase.tokens[-1]
     leads_on = last.concepts and last.concepts <= NEUTRAL and name.phrase.text_of(last).islower()
-    return "details" in first.concepts | last.concepts or (bool(leads_on) and name.text[last.start - 1] == " ")
+    labels = "details" in first.concepts or not last.concepts.isdisjoint({"details", "address"})
+    labels |= " " in name.phrase.text_of(last) and "seller" in last.concepts  # `on behalf of`
+    return labels or (bool(leads_on) and name.phrase.text[last.start - 1] == " ")
 
 
 def _is_a_place(name: Name) -> bool:

@@ -63,6 +63,8 @@ def _is_unexplained(solution: Solution) -> bool:
     ledger, total = solution.ledger, solution.total.value
     if solution.proof.strength > RESTATED or solution.proof.tax or total in map(abs, ledger.lines.amounts):
         return False
+    if any(each.value == total and "base" in each.label.concepts for each in ledger.figures):
+        return False  # as in Brazil, where the tax on a service is a part of its price
     taxed = any(ledger.tax_rates) or any(tax.value and tax.figures for tax in ledger.taxes)
     return taxed and bool(ledger.subtotals or ledger.lines.amounts)
 

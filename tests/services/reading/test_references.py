@@ -45,6 +45,7 @@ def test_two_numbers_under_two_labels_are_told_apart():
         ("Invoice number: KQWZ\nReceipt number: 5512-8830", None),
         ("Invoice for #HQ2041", "HQ2041"),
         ("INV#41", "41"),
+        ("Invoice number:\n                      2026-014", "2026-014"),
         ("Invoice no. SR 2026/41", "SR 2026/41"),
         ("Invoice HQ-41\n\nYour earlier payment came in. Invoice HQ-39 is now fully settled.", "HQ-41"),
     ],

@@ -306,3 +306,19 @@ def test_an_occupation_before_the_address_is_not_the_vendor():
 @pytest.mark.parametrize("line", ["Pty Ltd", "Harbour House", "Photographe", "11122 Stockholm, SE"])
 def test_what_stands_under_a_logo_is_not_saved_as_its_name(line):
     assert saved("vendor_name", head=f"{line}\n14 Foundry Lane\nTel. 0113 496 0000\n\n^Invoice\n") is None
+
+
+@pytest.mark.parametrize(
+    ("block", "vendor"),
+    [
+        ("Ausgestellt von ridenow im Namen von\nHarlow Taxi", None),
+        ("From\nIlse Varga\ntrading as Varga Consulting", "Varga Consulting"),
+    ],
+)
+def test_the_words_that_lead_to_a_name_are_not_saved_with_it_or_for_it(block, vendor):
+    assert saved("vendor_name", head=f"^Invoice\n\n{block}\n14 Foundry Lane\n") == vendor
+
+
+def test_a_large_name_may_wrap_before_a_word_that_we_know():
+    head = "^Harlow Quill\n^Company\n14 Foundry Lane\n\n^Invoice\n"
+    assert saved("vendor_name", head=head) == "Harlow Quill Company"
