@@ -70,8 +70,7 @@ def domains_in(text: str) -> Iterator[str]:
     """The `acme` of `billing@acme.co.uk`. Public mail services name no company, and `Acme.com, Inc.` may be a buyer."""
     for match in _DOMAIN.finditer(text):
         labels = [label for label in match[2].lower().split(".") if label and label not in _SECOND_LEVELS]
-        bare = match[0].lower().endswith(".com") and not LEGAL_FORM.match(
-            text, len(text) - len(text[match.end() :].lstrip(", "))
-        )
+        rest = text[match.end() :].removeprefix(",")
+        bare = match[0].lower().endswith(".com") and not LEGAL_FORM.match(rest, 1)
         if labels and (match[1] or bare) and labels[-1] not in _MAILBOXES:
             yield squeeze(labels[-1])

@@ -49,7 +49,7 @@ def doubts_the_buyer(buyer: Entity, candidates: list[Entity]) -> bool:
     name = buyer.names[0]
     firms = [each.names[0] for each in candidates if each.names[0].legal and each is not buyer]
     beside_a_firm = any(each.line is name.line or "buyer" in each.intro for each in firms)
-    under_a_firm = "legal" not in buyer.clues and any(each.phrase is name.phrase.above(BLOCK_GAP) for each in firms)
+    under_a_firm = "legal" not in buyer.clues and name.phrase.above(BLOCK_GAP) in (each.phrase for each in firms)
     return stands_in_for_the_buyer(buyer) or ("served" in buyer.clues and beside_a_firm) or under_a_firm
 
 
@@ -106,7 +106,7 @@ def _begins_a_longer_name(vendor: Entity) -> bool:
     head = (phrase for line in logo.line.siblings[:LETTERHEAD_LINES] for phrase in line.phrases)
     unread = (each.text for each in head if all(name.phrase is not each for name in vendor.names))
     longest = max((name.in_full.lower() for name in vendor.names), key=len)
-    return any(text.lower().startswith(f"{longest} ") and text[len(longest) + 1].isupper() for text in unread)
+    return any(text.lower().startswith(f"{longest} ") and text[len(longest) + 1 :][:1].isupper() for text in unread)
 
 
 def _is_a_monogram(vendor: Entity, others: list[Entity]) -> bool:
@@ -114,7 +114,8 @@ def _is_a_monogram(vendor: Entity, others: list[Entity]) -> bool:
     logo = vendor.names[0]
     if any(len(name.key) > MONOGRAM_LETTERS or name.legal for name in vendor.names) or "domain" in vendor.clues:
         return False
-    return any(name.phrase is logo.phrase.below(LOGO_GAP) for each in others for name in each.names)
+    under = logo.phrase.below(LOGO_GAP)
+    return any(name.phrase is under for each in others for name in each.names)
 
 
 def _stands_left_of(name: Name, other: Name) -> bool:

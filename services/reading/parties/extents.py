@@ -35,7 +35,7 @@ _BRANCH = re.compile(r"[A-Z][^\W\d]+(?: [A-Z][^\W\d]+)?\)$")
 _CODE_OF_A_LABEL = re.compile(r"[A-Z]{2}-\d+\):")
 _REGION = re.compile(r"[\w ]{1,15}\) ")
 _COPYRIGHT = r"(?:(?:©|\([cC]\)|Copyright) ?)+(?:\d{4}(?: ?- ?\d{4})?,? )?"
-_DONE_BY = r"(?i:(?:\w+ )?\w{4,}(?:ed by|[éi]e? par|[ai]d[ao] por) )"
+_DONE_BY = r"(?i:(?:\w+ )?(?:(?:operated|managed|provided) by|(?:établi|émis|exploité)e? par|emitid[ao] por) )"
 _NEVER_OF_A_NAME = (
     r"(?i:(?:(?:nome ?/ ?)?raz[ãó][on] social|(?:ragione|raison) sociale|denominazione|attn|messrs\.?|spett\.le"
     r"|trading as|t/a) )"

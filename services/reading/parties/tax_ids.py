@@ -15,7 +15,7 @@ from services.reading.page.tokens import UNKNOWN
 from services.reading.parties.blocks import BLOCK_GAP, FOOTER
 from services.reading.parties.entities import Entity
 from services.reading.parties.roles import MAX_MENTIONS, TRUSTED, Parties
-from services.reading.parties.zones import Party, Zone
+from services.reading.parties.zones import Party, Zone, party_of
 from services.values.identifiers import VAT_NUMBER, compact, same_tax_id, tax_id_is_valid
 
 BLOCK_LINES = 9
@@ -48,7 +48,7 @@ def read_tax_ids(
     for span, labels, candidate in numbers:
         own = any(same_tax_id(candidate.value, tax_id) for tax_id in company.tax_ids)
         owner = _owner(span, labels, owners)
-        if owner is None and not own and _is_by_another_party(span, parties, zones):
+        if owner is None and not own and _is_by_another_party(span, parties):
             continue
         owner = owner or ("seller" if _is_in_the_imprint(span) else None)
         found.setdefault("buyer" if own and owner is None else owner, []).append(candidate)
@@ -66,11 +66,11 @@ def read_tax_ids(
     return {name: field for name, field in fields.items() if field}
 
 
-def _is_by_another_party(span: Span, parties: Parties, zones: list[Zone]) -> bool:
+def _is_by_another_party(span: Span, parties: Parties) -> bool:
     """After the buyer's heading, or in a column that the buyer or some other firm heads, and not the vendor."""
     left = span.phrase.left()
     start = left if left and not span.start and not left.coded else span.phrase
-    if any(zone.party == "buyer" and zone.heading.right() is start for zone in zones):
+    if (before := start.left()) and not before.unknown and party_of(before.concepts) == "buyer":
         return True
 
     def heads_it(party: Entity | None) -> bool:

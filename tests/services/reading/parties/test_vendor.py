@@ -249,11 +249,12 @@ def test_the_buyers_tax_number_is_not_left_over_for_the_vendor():
     ("head", "vendor"),
     [
         ("A-1 Plumbing\nHeating engineers", "A-1 Plumbing"),
+        ("Inspired by Nature Ltd", "Inspired by Nature Ltd"),
         ("Varga, Ames and Bell | ABN 36 457 127 855", "Varga, Ames and Bell"),
         ("Varga, Ames & Bell LLP - VAT GB980780684", "Varga, Ames & Bell LLP"),
     ],
 )
-def test_a_name_may_hold_a_code_or_a_comma(head, vendor):
+def test_a_name_may_hold_a_code_a_comma_or_a_verb(head, vendor):
     assert saved("vendor_name", head=f"{head}\n14 Foundry Lane\n\n^Invoice\n") == vendor
 
 
