@@ -49,7 +49,7 @@ def doubts_the_buyer(buyer: Entity, candidates: list[Entity]) -> bool:
     name = buyer.names[0]
     firms = [each.names[0] for each in candidates if each.names[0].legal and each is not buyer]
     beside_a_firm = any(each.line is name.line or "buyer" in each.intro for each in firms)
-    under_a_firm = "legal" not in buyer.clues and name.phrase.above(BLOCK_GAP) in (each.phrase for each in firms)
+    under_a_firm = "legal" not in buyer.clues and name.phrase.above(BLOCK_GAP) in [each.phrase for each in firms]
     return stands_in_for_the_buyer(buyer) or ("served" in buyer.clues and beside_a_firm) or under_a_firm
 
 
@@ -182,7 +182,8 @@ def _is_only_mentioned(vendor: Entity, others: list[Entity]) -> bool:
 
 def _has_the_buyers_letterhead(vendor: Entity, others: list[Entity]) -> bool:
     """Then what was taken for the buyer's heading may only say whose copy this is."""
-    headed = any(each.clues.keys() >= {"buyer", "opens_the_page"} and each.clues.keys() & HEAVIER for each in others)
+    buyers = [each.clues.keys() for each in others if "buyer" in each.clues]
+    headed = any(clues & HEAVIER and clues & {"opens_the_page", "letterhead"} for clues in buyers)
     return headed and vendor.clues.keys().isdisjoint(_SENT_IT)
 
 

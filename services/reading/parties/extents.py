@@ -26,6 +26,7 @@ _LOOKS_LIKE_A_FORM = re.compile(
 )
 _SEPARATOR = re.compile(r" (?:[|•●·▪■◆;] ?|[-–—/*I] |[-–](?=\d)|\()|[|•●·▪■◆;:,] ?")
 _BEFORE_A_LABEL = re.compile(r"(?<=\.) (?=[A-Z][A-Za-z]+(?: [a-z]+\.?){1,2}:)")
+_END_OF_A_SENTENCE = re.compile(r"(?:\S+ ){2}[a-zà-ÿ]{3,}[.!] (?=[A-Z])")
 _PARTNERS = re.compile(r"[^\d:]* (?:&|and|und|et|i|y|e) [^\d:]*")
 _SURNAME = r"[A-ZÀ-Þ][^\W\d]+"
 _LAST_PARTNERS = re.compile(rf"(?:{_SURNAME}, ){{0,3}}{_SURNAME},? (?:&|and|und|et) {_SURNAME}")
@@ -121,6 +122,7 @@ def _opens_with_a_label_cell(phrase: Phrase) -> bool:
 
 
 def _start_before(form: Form, start: int) -> int:
+    start = max([start, *(stop.end() for stop in _END_OF_A_SENTENCE.finditer(form.string, start, form.start()))])
     if reads_as_a_name(form.string[start : form.start()]):
         return start
     tail = _CAPITALISED_TAIL.search(form.string, start, form.start())

@@ -102,7 +102,8 @@ def party_named(label: Concepts, phrase: Phrase) -> Party | None:
     party = party_of(label)
     if party != "buyer" or not (phrase.unknown or _RECIPIENT.fullmatch(phrase.text)):
         return party
-    beside = [each for each in (phrase.above(1.0), phrase.below(1.0)) if each]
+    gap = 1.0 if phrase.unknown else BLOCK_GAP  # the rows of a payment slip stand further apart
+    beside = [each for each in (phrase.above(gap), phrase.below(gap)) if each]
     beside += [] if phrase.unknown else [value for each in beside if (value := each.right())]
     return None if any("iban" in each.concepts or iban_is_valid(each.text) for each in beside) else party
 

@@ -52,6 +52,8 @@ class Choice:
         best, clues = self.best, self.clues[other]
         if name_key(other.text) == name_key(best.text):
             return False
+        if best.registered and other.top > best.top and other.text.endswith(f" {best.text}"):
+            return False  # a sentence that names it again
         if other.registered:  # below the address it may be a landlord or the maker of the till
             return not clues & NO_NAME or not (best.registered or best.has_trade)
         same_block = touch(best, other) and look_alike(best, other)

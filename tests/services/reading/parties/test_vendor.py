@@ -274,6 +274,7 @@ def test_a_buyer_that_is_named_after_its_domain_does_not_become_the_vendor():
         "Verkäufer Harlow Quill GmbH",
         "Razão Social Harlow Quill GmbH",
         "Operated by Harlow Quill GmbH",
+        "This is a VAT invoice. Harlow Quill GmbH",
         "THE SOLICITORS ACT 1974. HARLOW QUILL GMBH IS",
     ],
 )
@@ -294,8 +295,9 @@ def test_a_firm_that_signs_the_foot_of_the_page_does_not_overrule_the_letterhead
     assert saved("vendor_name", head=head, foot=f"~~~\n{foot}") in (None, "Harlow Quill")
 
 
-def test_the_recipient_on_a_payment_slip_is_not_the_buyer():
-    foot = "Account     IBAN FI21 1234 5600 0007 85\nRecipient   Harlow Quill Ltd\n"
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_the_recipient_on_a_payment_slip_is_not_the_buyer(gap):
+    foot = f"Account     IBAN FI21 1234 5600 0007 85{gap}Recipient   Harlow Quill Ltd\n"
     assert saved("vendor_name", buyer="\n\nMarrowgate Studios Ltd\n8 Canal Wharf\n\n", foot=foot) == "Harlow Quill Ltd"
 
 
