@@ -3,7 +3,7 @@
 import re
 
 from services.reading.page.grouping import wider_than_a_space
-from services.reading.page.labels import NEUTRAL
+from services.reading.page.labels import NEUTRAL, concepts
 from services.reading.page.layout import Phrase
 from services.reading.parties.wording import OF_A_LABEL, reads_as_a_name
 from services.values.names import LEGAL_FORM, TRADE, is_a_department, may_hold_a_form, only_describes
@@ -27,6 +27,11 @@ _LOOKS_LIKE_A_FORM = re.compile(
 _SEPARATOR = re.compile(r" (?:[|•●·▪■◆;] ?|[-–—/*I] |[-–](?=\d)|\()|[|•●·▪■◆;:,] ?")
 _BEFORE_A_LABEL = re.compile(r"(?<=\.) (?=[A-Z][A-Za-z]+(?: [a-z]+\.?){1,2}:)")
 _END_OF_A_SENTENCE = re.compile(r"(?:\S+ ){2}[a-zà-ÿ]{3,}[.!] (?=[A-Z])")
+_LEAD = re.compile(r".* (?:[a-zà-ÿ]+|\d+) (?=[A-ZÀ-Þ])")
+_OPENS_A_SENTENCE = re.compile(
+    r"(?:(?:An?|Une?|Eine?|Een) \S+ [a-z]+|We|Wir|Nous|Es|Yours|Che(?:que|ck)s|Division of|\S+ [a-zé]+ (?:by|par)) "
+)
+_LEADS_TO_A_NAME = concepts("greeting invoice payment due page company_id reversal web terms")
 _PARTNERS = re.compile(r"[^\d:]* (?:&|and|und|et|i|y|e) [^\d:]*")
 _SURNAME = r"[A-ZÀ-Þ][^\W\d]+"
 _LAST_PARTNERS = re.compile(rf"(?:{_SURNAME}, ){{0,3}}{_SURNAME},? (?:&|and|und|et) {_SURNAME}")
@@ -42,11 +47,14 @@ _NEVER_OF_A_NAME = (
     r"|trading as|t/a) )"
 )
 _PREAMBLE = re.compile(rf"[ .*#-]*(?:{_COPYRIGHT}|{_DONE_BY}|{_NEVER_OF_A_NAME}|[Ff]or (?=[A-Z])|M/[sS]\.? )?")
-_CAPITALISED_TAIL = re.compile(r"(?:(?:[A-ZÀ-ÞĀ-Ž\d][^ ]*|&|and|und|et|de|of) ){0,6}[A-ZÀ-ÞĀ-Ž\d][^ ]*,? ?$")
-_GOES_BEYOND_A_NAME = re.compile(r"^ ?[a-zà-ÿ\d]|\d\d|\d[a-z]?$|(?i:all rights|alle rechte|tous droits)")
+_CAPITALISED = r"[A-ZÀ-ÞĀ-Ž\d][^ ]*"
+_CAPITALISED_TAIL = re.compile(rf"(?:{_CAPITALISED} (?:(?:&|and|und|et|de|of) )?){{0,6}}{_CAPITALISED},? ?$")
+_GOES_BEYOND_A_NAME = re.compile(
+    r"^ ?[a-zà-ÿ\d]|\d\d|\d[a-z]?$|(?i:all rights|alle rechte|tous droits)|^ (?:Team|Sitz|Copy)\b"
+)
 _NUMBERED_COMPANY = re.compile(r" (?:No\. |#)\d{1,4}")
 _JOINS = re.compile(r" (?:&|and|und|et|of|für|de|del|di)$")
-_AFTER_A_NAME = OF_A_LABEL | {"account"}
+_AFTER_A_NAME = OF_A_LABEL | concepts("account address street contact buyer web")
 
 
 def forms_in(text: str) -> list[Form]:
@@ -97,7 +105,7 @@ def trimmed(phrase: Phrase, start: int, end: int, form: Form | None) -> tuple[in
     if preamble := _PREAMBLE.match(text, start, end):
         start = preamble.end()
     if form and form.start() > start and text[form.start() - 1] in " ,-":
-        start, end = _start_before(form, start), _end_after(form, phrase, end)
+        start, end = _start_before(form, _after_the_lead(phrase, start, form)), _end_after(form, phrase, end)
     elif form:  # it leads, as in `SARL Acme au capital de`
         end = min([end, *(each.start for each in phrase.tokens if "capital" in each.concepts and each.start > start)])
     name = text[start:end].rstrip(" ,:-*")
@@ -121,8 +129,21 @@ def _opens_with_a_label_cell(phrase: Phrase) -> bool:
     return labelled and wider_than_a_space(*phrase.words[:2])
 
 
+def _after_the_lead(phrase: Phrase, start: int, form: Form) -> int:
+    """`Please pay Acme Ltd` and `Head office Acme Ltd`, but not `Bank of Acme Ltd` or `Payment Systems Ltd`."""
+    text = phrase.text
+    start = max([start, *(stop.end() for stop in _END_OF_A_SENTENCE.finditer(text, start, form.start()))])
+    tokens = phrase.tokens_in(start, form.start())
+    if len(tokens) > 1 and "address" in tokens[0].concepts:
+        return tokens[1].start
+    lead = _LEAD.match(text, start, form.start())
+    if not lead:
+        return start
+    labelled = any(token.concepts & _LEADS_TO_A_NAME for token in phrase.tokens_in(start, lead.end()))
+    return lead.end() if labelled or _OPENS_A_SENTENCE.match(text, start) else start
+
+
 def _start_before(form: Form, start: int) -> int:
-    start = max([start, *(stop.end() for stop in _END_OF_A_SENTENCE.finditer(form.string, start, form.start()))])
     if reads_as_a_name(form.string[start : form.start()]):
         return start
     tail = _CAPITALISED_TAIL.search(form.string, start, form.start())

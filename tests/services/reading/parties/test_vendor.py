@@ -249,7 +249,7 @@ def test_the_buyers_tax_number_is_not_left_over_for_the_vendor():
     ("head", "vendor"),
     [
         ("A-1 Plumbing\nHeating engineers", "A-1 Plumbing"),
-        ("Inspired by Nature Ltd", "Inspired by Nature Ltd"),
+        *((name, name) for name in ("Inspired by Nature Ltd", "Farm to Table LLC", "Boulangerie de la Gare SARL")),
         ("Varga, Ames and Bell | ABN 36 457 127 855", "Varga, Ames and Bell"),
         ("Varga, Ames & Bell LLP - VAT GB980780684", "Varga, Ames & Bell LLP"),
     ],
@@ -275,6 +275,13 @@ def test_a_buyer_that_is_named_after_its_domain_does_not_become_the_vendor():
         "Razão Social Harlow Quill GmbH",
         "Operated by Harlow Quill GmbH",
         "This is a VAT invoice. Harlow Quill GmbH",
+        "Please pay Harlow Quill GmbH",
+        "Goods remain the property of Harlow Quill GmbH",
+        "Eine Rechnung der Harlow Quill GmbH",
+        "Un service de Harlow Quill GmbH",
+        "Head office Harlow Quill GmbH",
+        "Harlow Quill GmbH Geschäftsführer Ilse Varga",
+        "Harlow Quill GmbH Registered Office",
         "THE SOLICITORS ACT 1974. HARLOW QUILL GMBH IS",
     ],
 )
