@@ -36,6 +36,7 @@ def doubts_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone], *
         or _misses_its_heading(vendor, zones)
         or _stands_apart_from_the_sender(vendor, [vendor, *others])
         or _is_only_at_the_foot(vendor, others)
+        or _has_only_its_domain(vendor, others)
         or _is_billed_by_another(vendor, others, zones)
         or _is_one_of_several_sellers(vendor, others)
         or _is_only_mentioned(vendor, others)
@@ -149,6 +150,14 @@ def _is_only_at_the_foot(vendor: Entity, others: list[Entity]) -> bool:
         return False
     heads = (each.clues.keys() for each in others if each.clues.keys() & {"letterhead", "address", *HEADED})
     return any(clues & _HEADS_THE_PAPER and not clues & {"buyer", "window", "own"} for clues in heads)
+
+
+def _has_only_its_domain(vendor: Entity, others: list[Entity]) -> bool:
+    """The only mail address on the page may be the buyer's, under a firm's heavy letterhead that gives none."""
+    if "domain" not in vendor.clues or vendor.clues.keys() & ((_SENT_IT - {"domain"}) | {"footer", "bold"}):
+        return False
+    heads = (each.clues.keys() for each in others if each.clues.keys() >= {"letterhead", "address"})
+    return any(clues & HEAVIER and not clues & {"buyer", "window", "own"} for clues in heads)
 
 
 def _has_a_nameless_letterhead(name: Name, entities: list[Entity]) -> bool:

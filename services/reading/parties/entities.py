@@ -181,7 +181,9 @@ def _brands(phrase: Phrase, domains: set[str]) -> Iterator[Name]:
     for first, word in enumerate(words):
         for last in range(first, min(first + MAX_BRAND_WORDS, len(words)) if word[0].isupper() else first):
             key = squeeze("".join(words[first : last + 1]))
-            if key in domains and not any(map(TRADE.match, words[last + 1 : last + 2])):
+            following = "".join(words[last + 1 : last + 2])
+            goes_on = TRADE.match(following) or (not first and following.istitle() and ("@" in text or "www" in text))
+            if key in domains and not goes_on:
                 yield Name(phrase, phrase.starts[first], phrase.starts[last] + len(words[last].rstrip(".,!:")), key)
 
 

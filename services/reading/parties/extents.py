@@ -43,7 +43,7 @@ _REGION = re.compile(r"[\w ]{1,15}\) ")
 _COPYRIGHT = r"(?:(?:©|\([cC]\)|Copyright) ?)+(?:\d{4}(?: ?- ?\d{4})?,? )?"
 _DONE_BY = r"(?i:(?:\w+ )?(?:(?:operated|managed|provided) by|(?:établi|émis|exploité)e? par|emitid[ao] por) )"
 _NEVER_OF_A_NAME = (
-    r"(?i:(?:(?:nome ?/ ?)?raz[ãó][on] social|(?:ragione|raison) sociale|denominazione|attn|messrs\.?|spett\.le"
+    r"(?i:(?:(?:nome ?/ ?)?raz[ãó][on] social|(?:ragione|raison) sociale|denominazione|attn|fao|messrs\.?|spett\.le"
     r"|trading as|t/a) )"
 )
 _PREAMBLE = re.compile(rf"[ .*#-]*(?:{_COPYRIGHT}|{_DONE_BY}|{_NEVER_OF_A_NAME}|[Ff]or (?=[A-Z])|M/[sS]\.? )?")
@@ -53,6 +53,7 @@ _GOES_BEYOND_A_NAME = re.compile(
     r"^ ?[a-zà-ÿ\d]|\d\d|\d[a-z]?$|(?i:all rights|alle rechte|tous droits)|^ (?:Team|Sitz|Copy)\b"
 )
 _NUMBERED_COMPANY = re.compile(r" (?:No\. |#)\d{1,4}")
+_TRADEMARK = re.compile(r"(?<=[a-z])TM$|®$")
 _JOINS = re.compile(r" (?:&|and|und|et|of|für|de|del|di)$")
 _AFTER_A_NAME = OF_A_LABEL | concepts("account address street contact buyer web")
 
@@ -108,7 +109,7 @@ def trimmed(phrase: Phrase, start: int, end: int, form: Form | None) -> tuple[in
         start, end = _start_before(form, _after_the_lead(phrase, start, form)), _end_after(form, phrase, end)
     elif form:  # it leads, as in `SARL Acme au capital de`
         end = min([end, *(each.start for each in phrase.tokens if "capital" in each.concepts and each.start > start)])
-    name = text[start:end].rstrip(" ,:-*")
+    name = _TRADEMARK.sub("", text[start:end].rstrip(" ,:-*"))
     ends_in_its_form = form and form.end() == start + len(name)
     return start, start + len(name if ends_in_its_form else name.removesuffix("."))
 

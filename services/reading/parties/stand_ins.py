@@ -25,6 +25,10 @@ _SPACED_OUT = re.compile(r"(?:[A-ZÄÖÜ]{1,4} ){4,}[A-ZÄÖÜ]{1,4}")
 _PREMISES = re.compile(r"^(?:Plot )?\d+ .*\b(?:Pl|Sq|Phase)\b|^\w+ (?:House|Quay|Wharf|Tower)$")
 _TORN = re.compile(r"^&|&$|^[^(]*\)|\d\. [A-Z]{3}|\b(?:IS|ARE)(?: AN?\b|$)|[A-Z]{5}\. [A-Z]+ [A-Z]+ [A-Z]")
 """Half a name, as in `& Co. KG`, or a piece of a sentence in capitals."""
+_RUNS_ON = re.compile(
+    r"^(?:\[\d|[A-Z]+-\d{3}|To [A-Z]|Attention )| (?:Attn|c/o|PAID)\b| [A-Z]*\d{6}| \d\d? \w+ 20\d\d$"
+)
+"""A name with a label, a customer's number, a stamp or a date in the same breath."""
 _MORE_WORDS = re.compile(r"(?:,| [-–/]) ([A-ZÀ-Ž][^\d@:]+)")
 _OF_A_FIRM = ABOUT_THE_WORDS | concepts("address bare_firm bare_from contact tax_id")
 _SHOWS_A_NAME = concepts("legal domain holder firm")
@@ -50,8 +54,10 @@ def stands_in_for_the_vendor(vendor: Entity, zones: list[Zone]) -> bool:
 def stands_in_for_the_buyer(buyer: Entity) -> bool:
     """Any line over an address, even a sentence, looks addressed."""
     name = buyer.names[0]
+    if _is_torn(buyer) or _may_begin_with_its_label(buyer):
+        return True
     if "legal" in buyer.clues:
-        return _is_torn(buyer) or _may_begin_with_its_label(buyer)
+        return False
     if _is_no_party(name) or is_a_department(name.text) or _MEASURE.search(name.text) or _may_be_cut_short(buyer):
         return True
     if _follows_an_unread_name(buyer) or _is_a_label(name):
@@ -139,7 +145,8 @@ def _may_be_cut_short(party: Entity) -> bool:
 
 def _is_torn(party: Entity) -> bool:
     names = [name for name in party.names if name.legal] or party.names
-    return all(_TORN.search(name.in_full) or not has_its_own_words(name.in_full) for name in names)
+    texts = [name.in_full for name in names]
+    return all(_TORN.search(text) or _RUNS_ON.search(text) or not has_its_own_words(text) for text in texts)
 
 
 def _may_begin_with_its_label(party: Entity) -> bool:

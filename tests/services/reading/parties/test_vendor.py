@@ -332,3 +332,15 @@ def test_the_words_that_lead_to_a_name_are_not_saved_with_it_or_for_it(block, ve
 def test_a_large_name_may_wrap_before_a_word_that_we_know():
     head = "^Harlow Quill\n^Company\n14 Foundry Lane\n\n^Invoice\n"
     assert saved("vendor_name", head=head) == "Harlow Quill Company"
+
+
+@pytest.mark.parametrize("rest", ["®", " PAID", " VAT GB980780684", " c/o Fenwick", " hello@harlow.example"])
+def test_what_follows_a_plain_name_in_one_breath_is_not_saved_with_it(rest):
+    head = f"^Harlow Quill Studio{rest}\n14 Foundry Lane\n\n^Invoice\n"
+    assert saved("vendor_name", head=head) in (None, "Harlow Quill Studio")
+
+
+def test_a_mail_address_does_not_make_the_addressee_the_vendor():
+    buyer = "\n\nMarrowgate Studios Ltd\n8 Canal Wharf\nap@marrowgate.example\nBath BA1 2QT\n\n"
+    head = "^Harlow Quill Ltd\n14 Foundry Lane\n\n^Invoice\n"
+    assert saved("vendor_name", head=head, buyer=buyer) in (None, "Harlow Quill Ltd")
