@@ -153,11 +153,17 @@ def _is_only_at_the_foot(vendor: Entity, others: list[Entity]) -> bool:
 
 
 def _has_only_its_domain(vendor: Entity, others: list[Entity]) -> bool:
-    """The only mail address on the page may be the buyer's, under a firm's heavy letterhead that gives none."""
-    if "domain" not in vendor.clues or vendor.clues.keys() & ((_SENT_IT - {"domain"}) | {"footer", "bold"}):
+    """The only mail address on the page may be the buyer's, after a letterhead that gives none."""
+    if "domain" not in vendor.clues or vendor.clues.keys() & ((_SENT_IT - {"domain"}) | {"footer"}):
         return False
-    heads = (each.clues.keys() for each in others if each.clues.keys() >= {"letterhead", "address"})
-    return any(clues & HEAVIER and not clues & {"buyer", "window", "own"} for clues in heads)
+    top = min(map(_place, vendor.names))
+    heads = (each.clues for each in others if "letterhead" in each.clues and each.clues.keys() & {"legal", "address"})
+    senders = (clues for clues in heads if clues.keys().isdisjoint({"buyer", "window", "own"}))
+    return any("large" in clues or _place(clues["letterhead"]) < top for clues in senders)
+
+
+def _place(name: Name) -> tuple[tuple[int, int], float]:
+    return name.line.place, name.phrase.x0
 
 
 def _has_a_nameless_letterhead(name: Name, entities: list[Entity]) -> bool:

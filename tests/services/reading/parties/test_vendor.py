@@ -340,7 +340,7 @@ def test_what_follows_a_plain_name_in_one_breath_is_not_saved_with_it(rest):
     assert saved("vendor_name", head=head) in (None, "Harlow Quill Studio")
 
 
-def test_a_mail_address_does_not_make_the_addressee_the_vendor():
+@pytest.mark.parametrize("head", ["^Harlow Quill Ltd\n14 Foundry Lane\n\n^Invoice\n", "^Harlow Quill Ltd\n"])
+def test_a_mail_address_does_not_make_the_addressee_the_vendor(head):
     buyer = "\n\nMarrowgate Studios Ltd\n8 Canal Wharf\nap@marrowgate.example\nBath BA1 2QT\n\n"
-    head = "^Harlow Quill Ltd\n14 Foundry Lane\n\n^Invoice\n"
-    assert saved("vendor_name", head=head, buyer=buyer) in (None, "Harlow Quill Ltd")
+    assert saved("vendor_name", head=head, buyer=f"{buyer}^Invoice\n") in (None, "Harlow Quill Ltd")
