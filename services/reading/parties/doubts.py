@@ -154,7 +154,7 @@ def _is_only_at_the_foot(vendor: Entity, others: list[Entity]) -> bool:
 
 def _has_only_its_domain(vendor: Entity, others: list[Entity]) -> bool:
     """The only mail address on the page may be the buyer's, after a letterhead that gives none."""
-    if "domain" not in vendor.clues or vendor.clues.keys() & ((_SENT_IT - {"domain"}) | {"footer"}):
+    if vendor.clues.keys() & (_SENT_IT | {"footer", "contact"}) != {"domain", "contact"}:
         return False
     top = min(map(_place, vendor.names))
     heads = (each.clues for each in others if "letterhead" in each.clues and each.clues.keys() & {"legal", "address"})
