@@ -8,7 +8,7 @@ from services.reading.parties.addresses import is_an_address
 from services.reading.parties.blocks import is_a_slogan
 from services.reading.parties.entities import Entity
 from services.reading.parties.names import Name
-from services.reading.parties.weights import NEVER_OF_A_BUYER, VENDOR, ranked
+from services.reading.parties.weights import NEVER_OF_A_BUYER, OF_THE_BUYER, VENDOR, ranked
 from services.reading.parties.zones import Zone
 
 _OF_A_PARTY = concepts("address sender_line legal seller bare_firm bare_from")
@@ -45,7 +45,7 @@ def mark_the_address_beside_the_delivery(entities: list[Entity], zones: list[Zon
 def mark_the_addressee(others: list[Entity], zones: list[Zone]) -> None:
     """Once the vendor is known and no heading names the buyer, the one other party at the head of the page is it."""
     headed = any(zone.party == "buyer" and "served" not in zone.heading.concepts and zone.phrases[2:] for zone in zones)
-    if headed or any(each.clues.keys() & {"buyer", "own", "window"} for each in others):
+    if headed or any(each.clues.keys() & OF_THE_BUYER for each in others):
         return
     parties = [each for each in others if _may_be_addressed(each)]
     if len(parties) == 1 and ("legal" in parties[0].clues or _heads_street_and_town(parties[0].clues["address"])):

@@ -9,7 +9,7 @@ from services.reading.parties.comparisons import HEAVIER
 from services.reading.parties.entities import LOGO_GAP, Entity
 from services.reading.parties.names import Name
 from services.reading.parties.stand_ins import stands_in_for_the_buyer, stands_in_for_the_vendor
-from services.reading.parties.weights import ABOUT_THE_WORDS, HEADED, NEVER_OF_A_BUYER
+from services.reading.parties.weights import ABOUT_THE_WORDS, HEADED, NEVER_OF_A_BUYER, OF_THE_BUYER
 from services.reading.parties.zones import Zone
 from services.values.text import squeeze
 
@@ -96,7 +96,7 @@ def _is_a_byline(vendor: Entity, others: list[Entity]) -> bool:
     if len(vendor.names) > 1 or not name.addressed or vendor.clues.keys() & ABOUT_THE_WORDS != {"sender_line"}:
         return False
     heads = (each.clues["letterhead"] for each in others if "letterhead" in each.clues and each.clues.keys() & HEAVIER)
-    return any(head.phrase is name.phrase.above(1.0) for head in heads)
+    return name.phrase.above(1.0) in [head.phrase for head in heads]
 
 
 def _begins_a_longer_name(vendor: Entity) -> bool:
@@ -149,7 +149,7 @@ def _is_only_at_the_foot(vendor: Entity, others: list[Entity]) -> bool:
     if any(name.line.concepts & {"tax", "tax_id", "company_id"} for name in vendor.names):
         return False
     heads = (each.clues.keys() for each in others if each.clues.keys() & {"letterhead", "address", *HEADED})
-    return any(clues & _HEADS_THE_PAPER and not clues & {"buyer", "window", "own"} for clues in heads)
+    return any(clues & _HEADS_THE_PAPER and not clues & OF_THE_BUYER for clues in heads)
 
 
 def _has_only_its_domain(vendor: Entity, others: list[Entity]) -> bool:
@@ -158,7 +158,7 @@ def _has_only_its_domain(vendor: Entity, others: list[Entity]) -> bool:
         return False
     top = min(map(_place, vendor.names))
     heads = (each.clues for each in others if "letterhead" in each.clues and each.clues.keys() & {"legal", "address"})
-    senders = (clues for clues in heads if clues.keys().isdisjoint({"buyer", "window", "own"}))
+    senders = (clues for clues in heads if clues.keys().isdisjoint(OF_THE_BUYER))
     return any("large" in clues or _place(clues["letterhead"]) < top for clues in senders)
 
 

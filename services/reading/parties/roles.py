@@ -9,7 +9,7 @@ from services.reading.parties.comparisons import compare, mark_the_address_besid
 from services.reading.parties.doubts import doubts_the_buyer, doubts_the_vendor
 from services.reading.parties.entities import Entity, is_abbreviated, spells_out
 from services.reading.parties.names import Name
-from services.reading.parties.weights import BUYER, CLUES, VENDOR, Ranking, ranked
+from services.reading.parties.weights import BUYER, CLUES, OF_THE_BUYER, VENDOR, Ranking, ranked
 from services.reading.parties.zones import Zone
 from services.values.names import name_key, without_form_of_address
 
@@ -35,7 +35,7 @@ def assign(entities: list[Entity], zones: list[Zone], company: Company) -> Parti
     for entity in entities:
         if any(name.key in own for name in entity.names):
             entity.clues["own"] = entity.names[0]
-    buyer_known = any(entity.clues.keys() & {"buyer", "own", "window", "attention"} for entity in entities)
+    buyer_known = any(entity.clues.keys() & {*OF_THE_BUYER, "attention"} for entity in entities)
     filled = {zone.party for zone in zones if _is_filled_in(zone)}
     buyer_known |= "buyer" in filled
     if not buyer_known:

@@ -11,10 +11,11 @@ from services.reading.parties.addresses import is_an_address
 from services.reading.parties.blocks import is_a_slogan
 from services.reading.parties.comparisons import ADDRESS_AREA, HEAVIER
 from services.reading.parties.entities import Entity
+from services.reading.parties.fragments import is_ragged, may_be_cut_short
 from services.reading.parties.names import Name, names_in
 from services.reading.parties.weights import ABOUT_THE_WORDS, HEADED
 from services.reading.parties.zones import Zone, party_of
-from services.values.names import TRADE, has_its_own_words, is_a_department, is_a_job_title, only_describes
+from services.values.names import TRADE, is_a_department, is_a_job_title, only_describes
 from services.values.text import RIGHT_TO_LEFT, squeeze
 
 MAX_BRAND_WORDS = 4
@@ -23,13 +24,6 @@ ALIKE = 85
 _MEASURE = re.compile(r"\d[.,]\d")
 _SPACED_OUT = re.compile(r"(?:[A-ZÄÖÜ]{1,4} ){4,}[A-ZÄÖÜ]{1,4}")
 _PREMISES = re.compile(r"^(?:Plot )?\d+ .*\b(?:Pl|Sq|Phase)\b|^\w+ (?:House|Quay|Wharf|Tower)$")
-_TORN = re.compile(r"^&|&$|^[^(]*\)|\d\. [A-Z]{3}|\b(?:IS|ARE)(?: AN?\b|$)|[A-Z]{5}\. [A-Z]+ [A-Z]+ [A-Z]")
-"""Half a name, as in `& Co. KG`, or a piece of a sentence in capitals."""
-_RUNS_ON = re.compile(
-    r"^(?:\[\d|[A-Z]+-\d{3}|To [A-Z]|Attention )| (?:Attn|c/o|PAID)\b| [A-Z]*\d{6}| \d\d? \w+ 20\d\d$"
-)
-"""A name with a label, a customer's number, a stamp or a date in the same breath."""
-_MORE_WORDS = re.compile(r"(?:,| [-–/]) ([A-ZÀ-Ž][^\d@:]+)")
 _OF_A_FIRM = ABOUT_THE_WORDS | concepts("address bare_firm bare_from contact tax_id")
 _SHOWS_A_NAME = concepts("legal domain holder firm")
 _NAMES_THE_SENDER = HEADED | concepts("holder domain sender_line firm signs imprint")
@@ -40,9 +34,8 @@ _LABELS_A_BUYER = concepts("buyer served own person")
 def stands_in_for_the_vendor(vendor: Entity, zones: list[Zone]) -> bool:
     return (
         _may_be_no_name(vendor)
-        or _may_be_cut_short(vendor)
-        or _is_torn(vendor)
-        or _may_begin_with_its_label(vendor)
+        or may_be_cut_short(vendor)
+        or is_ragged(vendor)
         or _follows_an_unread_name(vendor)
         or _is_a_logo_beside_unread_print(vendor)
         or _may_be_in_an_unread_picture(vendor)
@@ -54,11 +47,11 @@ def stands_in_for_the_vendor(vendor: Entity, zones: list[Zone]) -> bool:
 def stands_in_for_the_buyer(buyer: Entity) -> bool:
     """Any line over an address, even a sentence, looks addressed."""
     name = buyer.names[0]
-    if _is_torn(buyer) or _may_begin_with_its_label(buyer):
+    if is_ragged(buyer):
         return True
     if "legal" in buyer.clues:
         return False
-    if _is_no_party(name) or is_a_department(name.text) or _MEASURE.search(name.text) or _may_be_cut_short(buyer):
+    if _is_no_party(name) or is_a_department(name.text) or _MEASURE.search(name.text) or may_be_cut_short(buyer):
         return True
     if _follows_an_unread_name(buyer) or _is_a_label(name):
         return True
@@ -136,32 +129,6 @@ def _may_be_no_name(vendor: Entity) -> bool:
     a_lone_word = words == 1 and name.text.istitle() and clues.isdisjoint({"address", "sender_line"})
     of_another_firm = clues >= {"contact", "foreign_domain"} and clues.isdisjoint(HEAVIER)
     return a_lone_word or of_another_firm
-
-
-def _may_be_cut_short(party: Entity) -> bool:
-    """After a comma or a dash, its name may go on as well as its town begin: `Varga, Ilse`."""
-    return all(map(_has_more_words, party.names))
-
-
-def _is_torn(party: Entity) -> bool:
-    names = [name for name in party.names if name.legal] or party.names
-    texts = [name.in_full for name in names]
-    return all(_TORN.search(text) or _RUNS_ON.search(text) or not has_its_own_words(text) for text in texts)
-
-
-def _may_begin_with_its_label(party: Entity) -> bool:
-    """`Verkäufer Acme GmbH`. Under a heading of its own, such a word does belong to the name."""
-    if party.clues.keys() & {*HEADED, "buyer", "domain", "repeated"}:
-        return False
-    name = party.names[0]
-    opening = name.phrase.tokens_in(name.start, name.end)[:1]
-    return len(name.text.split()) > 2 and any(token.concepts & {"seller", "buyer"} for token in opening)
-
-
-def _has_more_words(name: Name) -> bool:
-    more = None if name.legal or TRADE.search(name.text) else _MORE_WORDS.fullmatch(name.phrase.text, name.end)
-    known = any(token.concepts - NEUTRAL for token in name.phrase.tokens if token.start > name.end)
-    return bool(more and not known and not only_describes(more[1]))
 
 
 def _is_no_party(name: Name) -> bool:

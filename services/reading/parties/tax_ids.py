@@ -68,8 +68,7 @@ def read_tax_ids(
 
 def _is_by_another_party(span: Span, parties: Parties) -> bool:
     """After the buyer's heading, or in a column that the buyer or some other firm heads, and not the vendor."""
-    left = span.phrase.left()
-    start = left if left and not span.start and not left.coded else span.phrase
+    start = _opening(span)
     if (before := start.left()) and not before.unknown and party_of(before.concepts) == "buyer":
         return True
 
@@ -154,8 +153,13 @@ def _owner(span: Span, labels: list[Label], owners: dict[Phrase, Party]) -> Part
         return "third_party"
     if said & {"seller", "our"}:
         return "seller"
+    return owners.get(span.phrase) or owners.get(_opening(span))
+
+
+def _opening(span: Span) -> Phrase:
+    """The label to the left of a number that stands alone, or else the number's own phrase."""
     left = span.phrase.left()
-    return owners.get(span.phrase) or (owners.get(left) if left and not span.start and not left.coded else None)
+    return left if left and not span.start and not left.coded else span.phrase
 
 
 def _is_in_the_imprint(span: Span) -> bool:

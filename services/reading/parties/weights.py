@@ -50,6 +50,7 @@ VENDOR, BUYER = 0, 1
 NEVER_OF_A_BUYER = concepts(
     "seller bare_firm bare_from holder domain sender_line signs footer registered_address large contact opens_the_page"
 )
+OF_THE_BUYER = concepts("buyer own window")
 HEADED = concepts("seller bare_firm bare_from")
 ABOUT_THE_WORDS = concepts("seller holder domain domain_word sender_line legal firm")
 """Clues that hold for these very words, rather than for the block that they stand in."""

@@ -100,12 +100,18 @@ def party_named(label: Concepts, phrase: Phrase) -> Party | None:
     if label.isdisjoint(_PARTIES) and _heads_journeys(phrase.line.phrases):
         return None
     party = party_of(label)
-    if party != "buyer" or not (phrase.unknown or _RECIPIENT.fullmatch(phrase.text)):
-        return party
-    gap = 1.0 if phrase.unknown else BLOCK_GAP  # the rows of a payment slip stand further apart
-    beside = [each for each in (phrase.above(gap), phrase.below(gap)) if each]
-    beside += [] if phrase.unknown else [value for each in beside if (value := each.right())]
+    beside = _next_to_a_recipient(phrase) if party == "buyer" else []
     return None if any("iban" in each.concepts or iban_is_valid(each.text) for each in beside) else party
+
+
+def _next_to_a_recipient(phrase: Phrase) -> list[Phrase]:
+    """Over and under a label with its name. For the bare label of a payment slip, the rows there with their values."""
+    if phrase.unknown:
+        return [each for each in (phrase.above(1.0), phrase.below(1.0)) if each]
+    if not _RECIPIENT.fullmatch(phrase.text):
+        return []
+    labels = [each for each in (phrase.above(BLOCK_GAP), phrase.below(BLOCK_GAP)) if each]
+    return [*labels, *filter(None, (each.right() for each in labels))]
 
 
 def _opens_a_block(phrase: Phrase) -> bool:
