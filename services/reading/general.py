@@ -3,7 +3,7 @@
 from services.domain.analysis import Analysis, Conventions, FieldValue
 from services.domain.hints import Hints
 from services.reading.accounts import read_bank_account, read_iban
-from services.reading.classification import Signs, classify, lists_invoices, titles_of
+from services.reading.classification import UNSURE, Signs, classify, lists_invoices, misses_its_title, titles_of
 from services.reading.countries import countries_by_side, countries_using
 from services.reading.currency import read_currency
 from services.reading.dates import read_dates
@@ -13,7 +13,7 @@ from services.reading.items.tables import find_tables
 from services.reading.page.codes import Code, codes_of
 from services.reading.page.document import Document
 from services.reading.parties.clues import entities_of
-from services.reading.parties.roles import UNCORROBORATED, assign
+from services.reading.parties.roles import UNCORROBORATED, Parties, assign
 from services.reading.parties.tax_ids import read_tax_ids
 from services.reading.parties.zones import Zone, zones_of
 from services.reading.references import read_number, read_order_number
@@ -34,14 +34,18 @@ def read_layout(document: Document, hints: Hints) -> Analysis:
     paid = bool(titles) and titles[0].concept == "receipt"
     solution = solve(head, line_sums(tables, readings), paid=paid)
     items = reconcile(readings, solution, head, document)
-    kind = classify(head, titles, _signs(solution, document))
+    signs = _signs(solution, document)
+    kind = classify(head, titles, signs)
     currency = read_currency(document, solution.total.amount if solution else None, at_home, of_the_buyer)
     countries = (at_home | of_the_buyer) or countries_using(currency)
     dates = read_dates(document, head, countries, hints.conventions.date_order, kind.document_type)
+    parties = assign(entities_of(head, zones), zones, hints.company)
+    if misses_its_title(head, kind, signs, parties.names):
+        kind = kind._replace(confidence=UNSURE)
     found = {
         "invoice_number": read_number(head, codes, kind.document_type, kind.title),
         **dates.fields,
-        **_parties(head, zones, codes, hints),
+        **_party_fields(parties, head, zones, codes, hints),
         "order_number": read_order_number(head, codes),
         "currency": currency,
         "lines_total": items.lines_total,
@@ -62,8 +66,9 @@ def read_layout(document: Document, hints: Hints) -> Analysis:
     )
 
 
-def _parties(head: Document, zones: list[Zone], codes: list[Code], hints: Hints) -> dict[str, FieldValue]:
-    parties = assign(entities_of(head, zones), zones, hints.company)
+def _party_fields(
+    parties: Parties, head: Document, zones: list[Zone], codes: list[Code], hints: Hints
+) -> dict[str, FieldValue]:
     if "self_billed" in head.concepts and parties.vendor and "seller" not in parties.vendor.clues:
         vendor = parties.fields["vendor_name"]  # the letterhead is then the buyer's
         vendor.confidence = min(vendor.confidence, UNCORROBORATED)
@@ -76,5 +81,6 @@ def _signs(solution: Solution | None, document: Document) -> Signs:
         negative=solution is not None and solution.total.amount.value < 0,
         taxed=solution is not None and solution.ledger.taxed,
         due=solution is not None and solution.due is not None,
+        priced=any(map(document.money_on, document.amounts)),
         lists_invoices=lists_invoices(document),
     )

@@ -80,13 +80,17 @@ def may_hold_a_form(text: str) -> bool:
 
 def only_describes(text: str) -> bool:
     """`Attorneys at Law` or `Design Studio` says what a firm does, not which firm it is."""
-    words = _WORD.findall(LEGAL_FORM.sub("", " " + text))
+    words = _WORD.findall(without_its_form(text))
     return all(map(_describes, words)) or is_a_job_title(text)
 
 
 def has_its_own_words(text: str) -> bool:
     """More than a legal form."""
-    return bool(_WORD.search(LEGAL_FORM.sub("", " " + text)))
+    return bool(_WORD.search(without_its_form(text)))
+
+
+def without_its_form(name: str) -> str:
+    return LEGAL_FORM.sub("", " " + name)
 
 
 def is_a_job_title(text: str) -> bool:

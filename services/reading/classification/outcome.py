@@ -24,4 +24,5 @@ class Signs(NamedTuple):
     negative: bool
     taxed: bool
     due: bool
+    priced: bool
     lists_invoices: bool

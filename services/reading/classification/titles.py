@@ -123,6 +123,13 @@ def _opens_with(phrase: Phrase, concept: str) -> bool:
     return any(concept in word.concepts for word in words[:2]) and len(words) <= MAX_TITLE_WORDS
 
 
+def is_a_label(title: Phrase) -> bool:
+    """It goes with a number, or stands in a row of headings."""
+    beside = title.right()
+    valued = _has_a_value(title) or (beside is not None and beside.coded)
+    return "number" in title.concepts or title.coded or valued or _in_a_header_row(title)
+
+
 def _has_a_value(phrase: Phrase) -> bool:
     beside = phrase.right()
     close = beside and beside.x0 - phrase.x1 < 10 * phrase.size and not beside.concepts and beside.coded

@@ -29,9 +29,8 @@ def untitled(document: Document, titles: list[Title], signs: Signs) -> Classific
     if "ledger" in found and not signs.taxed:
         return Classification("statement", UNSURE if signs.due else LIKELY)
     if not signs.total:
-        priced = any(map(document.money_on, document.amounts))
         readable = document.language is not None and len(document.lines) > 2
-        return Classification("other", LIKELY if readable and not priced and "invoice" not in found else UNSURE)
+        return Classification("other", LIKELY if readable and not signs.priced and "invoice" not in found else UNSURE)
     if "receipt" in found and found & {"card", "paid"} and found.isdisjoint(_OF_A_BILL) and not signs.negative:
         return Classification("receipt", LIKELY)
     mentions = [title for title in titles if title.score >= MIN_MENTION]

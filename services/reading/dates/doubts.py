@@ -2,7 +2,7 @@
 
 import re
 
-from services.reading.dates.meanings import EXPLICIT, WELL_LABELLED
+from services.reading.dates.meanings import EXPLICIT, MENTIONED, WELL_LABELLED
 from services.reading.dates.ratings import Rated
 from services.reading.page.document import Document
 from services.reading.page.labels import HEADING_REACH, Label, concepts
@@ -22,9 +22,11 @@ def may_stand_in(issue: Rated, head: Document, meaning: Meaning) -> bool:
     return any(_score(each, meaning) >= EXPLICIT and not _has_a_date(each, head) for each in labels)
 
 
-def stands_unopposed(issue: Rated, head: Document, meaning: Meaning) -> bool:
+def stands_unopposed(issue: Rated, rated: list[Rated], head: Document, meaning: Meaning) -> bool:
     """The only date in sight is the issue date, unless its label is strange or there is a trace of another."""
-    if not issue.plain or issue.date.line.page is not head.first_page or _holds_an_unread_date(head):
+    if issue.aside or issue.strange or issue.date.line.page is not head.first_page or _holds_an_unread_date(head):
+        return False
+    if any(_may_be_the_issue_date(each, issue) for each in rated):
         return False
     labels = [each for each in head.phrases if "date" in each.concepts]
     if not issue.of_the_sale:
@@ -32,6 +34,12 @@ def stands_unopposed(issue: Rated, head: Document, meaning: Meaning) -> bool:
     phrase = issue.date.phrase
     its_own = (phrase,) if issue.date.start else (phrase.left(), phrase.above())
     return all(meaning.score([Label.of(each)]) < WELL_LABELLED for each in labels if each not in its_own)
+
+
+def _may_be_the_issue_date(other: Rated, issue: Rated) -> bool:
+    """Another day, higher up and under a label that we know only in part."""
+    higher = other.date.text != issue.date.text and other.date.line.place < issue.date.line.place
+    return higher and other.strange and other.due < MENTIONED and not other.of_the_sale
 
 
 def _is_only_a_label(phrase: Phrase) -> bool:

@@ -23,6 +23,7 @@ from services.reading.page.document import Document
 from services.reading.page.labels import BELOW, TORN, Label, labels_of
 from services.reading.page.spans import Date, Span
 from services.reading.page.tokens import UNKNOWN
+from services.reading.references.shapes import only_looks_like_a_date
 from services.values.dates import DateOrder
 
 AFTER_THE_NUMBER = 0.1
@@ -34,8 +35,9 @@ class Rated(NamedTuple):
     date: Date
     issue: float
     due: float
-    plain: bool
-    """Whether it is no aside, and we know every word of its label."""
+    aside: bool
+    strange: bool
+    """Whether its label has words that we do not know."""
     of_the_sale: bool
     of_an_invoice: bool
 
@@ -48,7 +50,9 @@ def rate(head: Document, document_type: str) -> list[Rated]:
         _rate(date, labels, head, document_type)
         for dates in head.dates.values()
         for date, labels in _with_labels(dates)
-        if not asides.is_in_a_range(date) and not asides.is_a_reference(date, labels)
+        if not asides.is_in_a_range(date)
+        and not asides.is_a_reference(date, labels)
+        and not only_looks_like_a_date(head, date)
     ]
 
 
@@ -85,7 +89,8 @@ def _rate(date: Date, labels: list[Label], head: Document, document_type: str) -
         date,
         issue=issue * weight,
         due=_as_the_due_date(date, labels),
-        plain=weight == 1 and not asides.is_strangely_labelled(date, labels),
+        aside=weight != 1,
+        strange=asides.is_strangely_labelled(date, labels),
         of_the_sale=SALE.score(labels) > TORN or bool(subject & {"order", "delivery"}),
         of_an_invoice=any("invoice" in label.concepts for label in labels),
     )

@@ -79,7 +79,8 @@ def header_at(line: Line, document: Document) -> Header | None:
 def _heads_items(line: Line, kinds: set[Kind]) -> bool:
     names_goods = kinds & {"description", "item", "quantity"} or ("amount" in kinds and "price" in line.concepts)
     breaks_down_tax = "base" in line.concepts and not kinds & {"quantity", "price", "description"}
-    return bool(kinds & {"amount", "price"} and names_goods and not breaks_down_tax)
+    closes = "description" not in kinds and any(each.concepts >= {"total", "document"} for each in line.phrases)
+    return bool(kinds & {"amount", "price"} and names_goods and not (breaks_down_tax or closes))
 
 
 def _stand_in_for_the_amount(header: Header) -> Column:

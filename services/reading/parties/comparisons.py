@@ -48,7 +48,7 @@ def mark_the_addressee(others: list[Entity], zones: list[Zone]) -> None:
     if headed or any(each.clues.keys() & OF_THE_BUYER for each in others):
         return
     parties = [each for each in others if _may_be_addressed(each)]
-    if len(parties) == 1 and ("legal" in parties[0].clues or _heads_street_and_town(parties[0].clues["address"])):
+    if len(parties) == 1 and ("legal" in parties[0].clues or heads_street_and_town(parties[0].clues["address"])):
         parties[0].clues["addressee"] = parties[0].names[0]
         for clue in ("contact", "domain"):  # they spoke against it only while it might have been the vendor
             parties[0].clues.pop(clue, None)
@@ -62,7 +62,7 @@ def _may_be_addressed(entity: Entity) -> bool:
     return at_the_head and addressed and clues.isdisjoint(_OF_ANOTHER_ROLE) and not a_heading
 
 
-def _heads_street_and_town(name: Name) -> bool:
+def heads_street_and_town(name: Name) -> bool:
     return sum(map(is_an_address, islice(name.phrase.column_below(), ADDRESS_LINES))) > 1
 
 
@@ -142,5 +142,5 @@ def _mark_the_other_address(entities: list[Entity], zones: list[Zone]) -> None:
     if not buyer or not other or other.clues.keys() & {"under_a_heading", "person"}:
         return
     name, last = other.clues["address"], buyer.phrases[-1].line
-    if _heads_street_and_town(name) and name.line.place <= last.place and name.phrase.concepts <= NEUTRAL:
+    if heads_street_and_town(name) and name.line.place <= last.place and name.phrase.concepts <= NEUTRAL:
         other.clues["faces_the_buyer"] = name

@@ -7,6 +7,7 @@ from services.reading.parties.addresses import is_an_address
 from services.reading.parties.blocks import BLOCK_GAP, LARGE_TYPE, LETTERHEAD_LINES, in_the_footer
 from services.reading.parties.comparisons import HEAVIER
 from services.reading.parties.entities import LOGO_GAP, Entity
+from services.reading.parties.headings import may_head_the_buyer, may_head_the_vendor
 from services.reading.parties.names import Name
 from services.reading.parties.stand_ins import stands_in_for_the_buyer, stands_in_for_the_vendor
 from services.reading.parties.weights import ABOUT_THE_WORDS, HEADED, NEVER_OF_A_BUYER, OF_THE_BUYER
@@ -27,8 +28,9 @@ _OF_A_PARTY = concepts("letterhead legal buyer")
 def doubts_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone], *, buyer_known: bool) -> bool:
     """Where the real name is in a logo, mere words or another party take its place."""
     return (
-        stands_in_for_the_vendor(vendor, zones)
-        or (not buyer_known and _may_be_the_addressee(vendor, others))
+        stands_in_for_the_vendor(vendor)
+        or may_head_the_vendor(vendor, others, zones)
+        or (not buyer_known and (_may_be_the_addressee(vendor, others) or _presides_over_two_firms(vendor, others)))
         or _stands_under_another_name(vendor, others, zones)
         or _is_a_byline(vendor, others)
         or _begins_a_longer_name(vendor)
@@ -49,9 +51,16 @@ def doubts_the_buyer(buyer: Entity, candidates: list[Entity]) -> bool:
     """A firm beside a guest, or right over a person, may be the one that pays."""
     name = buyer.names[0]
     firms = [each.names[0] for each in candidates if each.names[0].legal and each is not buyer]
-    beside_a_firm = any(each.line is name.line or "buyer" in each.intro for each in firms)
+    beside_a_firm = any(
+        each.line is name.line or "buyer" in each.intro or each.line.index < name.line.index for each in firms
+    )
     under_a_firm = "legal" not in buyer.clues and name.phrase.above(BLOCK_GAP) in [each.phrase for each in firms]
-    return stands_in_for_the_buyer(buyer) or ("served" in buyer.clues and beside_a_firm) or under_a_firm
+    return (
+        stands_in_for_the_buyer(buyer)
+        or may_head_the_buyer(buyer)
+        or ("served" in buyer.clues and beside_a_firm)
+        or under_a_firm
+    )
 
 
 def _may_be_the_addressee(vendor: Entity, others: list[Entity]) -> bool:
@@ -68,6 +77,11 @@ def _may_be_the_addressee(vendor: Entity, others: list[Entity]) -> bool:
     if name.phrase.x0 > name.line.page.width / 4 and "tax_id" not in clues:
         telling.discard("contact")  # the sender's block would open the row
     return not telling
+
+
+def _presides_over_two_firms(vendor: Entity, others: list[Entity]) -> bool:
+    """A portal or a town hall heads the form on which one firm bills another."""
+    return "legal" not in vendor.clues and sum(each.clues.keys() >= {"legal", "address"} for each in others) > 1
 
 
 def _stands_under_another_name(vendor: Entity, others: list[Entity], zones: list[Zone]) -> bool:

@@ -112,7 +112,7 @@ def with_the_imprint(entities: list[Entity]) -> list[Entity]:
     if not brand or "legal" in brand.clues:
         return entities
     firms = (each for each in entities if "legal" in each.clues and each.clues.keys() & {"footer", "holder", "tax_id"})
-    firm = next((each for each in firms if _own_words(each) & _own_words(brand) and "window" not in each.clues), None)
+    firm = next((each for each in firms if own_words(each) & own_words(brand) and "window" not in each.clues), None)
     if not firm:
         return entities
     firm.names += brand.names
@@ -120,7 +120,7 @@ def with_the_imprint(entities: list[Entity]) -> list[Entity]:
     return [each for each in entities if each is not brand]
 
 
-def _own_words(entity: Entity) -> set[str]:
+def own_words(entity: Entity) -> set[str]:
     words = (word for word in entity.names[0].text.split() if not only_describes(word))
     return {key for word in words if len(key := squeeze(word)) >= MIN_SHARED_KEY}
 

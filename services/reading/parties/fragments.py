@@ -6,7 +6,10 @@ from services.reading.page.labels import NEUTRAL
 from services.reading.parties.entities import Entity
 from services.reading.parties.names import Name
 from services.reading.parties.weights import HEADED
-from services.values.names import TRADE, has_its_own_words, only_describes
+from services.values.names import TRADE, has_its_own_words, only_describes, without_its_form
+
+MAX_PLAIN_WORDS = 4
+"""How long a name may be that is partly in small letters, as `Vltavský hosting` is, and is printed only once."""
 
 _TORN = re.compile(r"^&|&$|^[^(]*\)|\d\. [A-Z]{3}|\b(?:IS|ARE)(?: AN?\b|$)|[A-Z]{5}\. [A-Z]+ [A-Z]+ [A-Z]")
 """Half a name, as in `& Co. KG`, or a piece of a sentence in capitals."""
@@ -14,6 +17,13 @@ _RUNS_ON = re.compile(
     r"^(?:\[\d|[A-Z]+-\d{3}|To [A-Z]|Attention )| (?:Attn|c/o|PAID)\b| [A-Z]*\d{6}| \d\d? \w+ 20\d\d$"
 )
 """A name with a label, a customer's number, a stamp or a date in the same breath."""
+_JOINING_WORD = re.compile(
+    "and|of|the|for|at|on|in|to|und|für|am|an|im|zum|zur|vom|von|zu|der|den|et|de|du|des|la|le|les|au|aux|à|en|sur|y|e|i"
+    "|del|della|dei|di|da|do|dos|das|van|ter|te|ten|voor|het|och|på|för|w|z|a|na|v|u"
+)
+_NOT_OF_A_NAME = re.compile(r"[$€£¥%?=\[\]{}<>]|(?<!\S)[a-zà-ÿ]{4,}[.!] ")
+_NAMES_AN_AGENT = re.compile(r"(?:\S+ von|.* (?:by|from|par|por|door|durch|przez|av)) [A-ZÀ-Ž]")
+"""`Fulfilled by Acme Ltd`, whatever the verb."""
 _MORE_WORDS = re.compile(r"(?:,| [-–/]) ([A-ZÀ-Ž][^\d@:]+)")
 
 
@@ -24,7 +34,7 @@ def may_be_cut_short(party: Entity) -> bool:
 
 def is_ragged(party: Entity) -> bool:
     """With or without a legal form."""
-    return _is_torn(party) or _may_begin_with_its_label(party)
+    return _is_torn(party) or _may_hold_its_label(party)
 
 
 def _has_more_words(name: Name) -> bool:
@@ -36,13 +46,30 @@ def _has_more_words(name: Name) -> bool:
 def _is_torn(party: Entity) -> bool:
     names = [name for name in party.names if name.legal] or party.names
     texts = [name.in_full for name in names]
-    return all(_TORN.search(text) or _RUNS_ON.search(text) or not has_its_own_words(text) for text in texts)
+    return all(
+        _TORN.search(text) or _RUNS_ON.search(text) or not has_its_own_words(text) or _is_prose(text, party)
+        for text in texts
+    )
 
 
-def _may_begin_with_its_label(party: Entity) -> bool:
+def _is_prose(text: str, party: Entity) -> bool:
+    """A name is in capitals but for its joining words, or wholly in small letters. Any other must be short or recur."""
+    words = without_its_form(text).split()
+    if _NOT_OF_A_NAME.search(" ".join(words)) or (len(words) > 1 and _JOINING_WORD.fullmatch(words[-1])):
+        return True
+    in_small_letters = [word.islower() for word in words if not _JOINING_WORD.fullmatch(word)]
+    mixed = len(set(in_small_letters)) > 1 and len(in_small_letters) > MAX_PLAIN_WORDS
+    recurs = len({name.phrase.text for name in party.names if name.in_full == text}) > 1
+    led_up_to = _NAMES_AN_AGENT.match(text) is not None and "letterhead" not in party.clues
+    return (mixed or led_up_to) and not recurs
+
+
+def _may_hold_its_label(party: Entity) -> bool:
     """`Verkäufer Acme GmbH`. Under a heading of its own, such a word does belong to the name."""
     if party.clues.keys() & {*HEADED, "buyer", "domain", "repeated"}:
         return False
     name = party.names[0]
-    opening = name.phrase.tokens_in(name.start, name.end)[:1]
-    return len(name.text.split()) > 2 and any(token.concepts & {"seller", "buyer"} for token in opening)
+    tokens = name.phrase.tokens_in(name.start, name.end)
+    labels = any(token.concepts & {"seller", "buyer"} for token in tokens[:1] + tokens[-1:])
+    titles = any(token.concepts & {"invoice", "receipt"} for token in tokens[:1]) and not name.text.istitle()
+    return len(name.text.split()) > 2 and (labels or (titles and not name.text.isupper()))

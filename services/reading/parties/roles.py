@@ -29,6 +29,11 @@ class Parties(NamedTuple):
     """All but the vendor."""
     fields: dict[str, FieldValue]
 
+    @property
+    def names(self) -> list[str]:
+        """Of the vendor and the buyer, as each mention gives them."""
+        return [name.in_full for party in (self.vendor, self.buyer) if party for name in party.names[:MAX_MENTIONS]]
+
 
 def assign(entities: list[Entity], zones: list[Zone], company: Company) -> Parties:
     own = {name_key(name) for name in company.names}

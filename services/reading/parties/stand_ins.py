@@ -14,7 +14,7 @@ from services.reading.parties.entities import Entity
 from services.reading.parties.fragments import is_ragged, may_be_cut_short
 from services.reading.parties.names import Name, names_in
 from services.reading.parties.weights import ABOUT_THE_WORDS, HEADED
-from services.reading.parties.zones import Zone, party_of
+from services.reading.parties.zones import party_of
 from services.values.names import TRADE, is_a_department, is_a_job_title, only_describes
 from services.values.text import RIGHT_TO_LEFT, squeeze
 
@@ -31,7 +31,7 @@ _OF_A_TABLE = concepts("price quantity")
 _LABELS_A_BUYER = concepts("buyer served own person")
 
 
-def stands_in_for_the_vendor(vendor: Entity, zones: list[Zone]) -> bool:
+def stands_in_for_the_vendor(vendor: Entity) -> bool:
     return (
         _may_be_no_name(vendor)
         or may_be_cut_short(vendor)
@@ -39,7 +39,6 @@ def stands_in_for_the_vendor(vendor: Entity, zones: list[Zone]) -> bool:
         or _follows_an_unread_name(vendor)
         or _is_a_logo_beside_unread_print(vendor)
         or _may_be_in_an_unread_picture(vendor)
-        or _is_level_with_a_heading(vendor, zones)
         or bool(RIGHT_TO_LEFT.search(vendor.names[0].text))
     )
 
@@ -171,11 +170,3 @@ def _may_be_in_an_unread_picture(vendor: Entity) -> bool:
 def has_unread_pictures(page: Page) -> bool:
     """Pictures inside Word and Excel files never go to OCR."""
     return page.kind in ("sheet", "flow") and bool(page.images)
-
-
-def _is_level_with_a_heading(vendor: Entity, zones: list[Zone]) -> bool:
-    """A single word in the same type as `Bill to` beside it heads a block of its own."""
-    phrase = vendor.names[0].phrase
-    if len(phrase.words) > 1 or not phrase.words[0].bold or vendor.clues.keys() & {*ABOUT_THE_WORDS, "large"}:
-        return False
-    return any(zone.heading.line is phrase.line and zone.heading.words[0].bold for zone in zones)

@@ -147,7 +147,7 @@ def _block(heading: Phrase, headings: dict[Phrase, Party]) -> list[Phrase]:
     if beside := _value_beside(heading, headings):
         block.append(anchor := beside)
     for _ in range(MAX_BLOCK_LINES):
-        below = anchor.below(BLOCK_GAP) if len(block) > 1 else anchor.below(FIRST_GAP) or _indented(heading)
+        below = anchor.below(BLOCK_GAP) if len(block) > 1 else _first_under(heading)
         if not below or below in headings or (below.concepts & _ENDS_A_BLOCK and not below.unknown):
             break
         if (label := below.left()) and label in headings and abs(label.x0 - heading.x0) < heading.size:
@@ -211,10 +211,12 @@ def _ends_a_list(label: Phrase, value: Phrase) -> bool:
     return other is not None and abs(other.x0 - value.x0) < label.size
 
 
-def _indented(heading: Phrase) -> Phrase | None:
+def _first_under(heading: Phrase) -> Phrase | None:
     """A block may start a little to the right of its short heading, or at the margin under a centred one."""
     following = heading.line.siblings[heading.line.index + 1 : heading.line.index + 3]
     near = [each for line in following for each in line.phrases if each.y0 - heading.y1 < FIRST_GAP * heading.size]
-    if near and len(heading.line.phrases) == 1 and heading.x0 < heading.line.page.width / 2 < heading.x1:
+    below = heading.below(FIRST_GAP)
+    centred = len(heading.line.phrases) == 1 and heading.x0 < heading.line.page.width / 2 < heading.x1
+    if near and centred and not (below and below.line in following):
         return near[0]
-    return next((phrase for phrase in near if 0 <= phrase.x0 - heading.x1 < 3 * heading.size), None)
+    return below or next((phrase for phrase in near if 0 <= phrase.x0 - heading.x1 < 3 * heading.size), None)

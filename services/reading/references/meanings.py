@@ -39,6 +39,7 @@ NUMBER_BY_TYPE = {
         _numbered("invoice", 0.7)
         | _numbered("credit_note")
         | _numbered("corrective")
+        | _numbered("corrective credit_note")
         | {"discount number": 0.9}  # `Credit #`
     ),
     "receipt": _meaning(_numbered("invoice") | _numbered("receipt", 0.85) | {"receipt": 0.8}),

@@ -7,6 +7,7 @@ from services.reading.page.labels import is_bracketed, label_before
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Date, Span
 from services.reading.parties.addresses import is_a_way_to_reach, is_address
+from services.values.identifiers import iban_is_valid
 from services.values.vocabulary import vocabulary
 
 MAX_LENGTH = 40
@@ -17,14 +18,14 @@ _BRITISH_POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}")
 _ENDS_IN_IDAHO = re.compile(r", ID,? 83\d{3}(?:-\d{4})?(?:$|,)")
 _SERIES = re.compile(r"\b([A-Z]{2,4})[#*~]$")
 _GOES_ON = re.compile(r"[#*~']\w| [^\W\d]{2,9} 20\d\d$| \(?(?i:rev|ver|v)[a-z]*\.? ?[\dA-Z]\)?$")
-_CLOCK = re.compile(r"(?<![\w:/-])[0-2]?\d:[0-5]\d(?!\d)")
+_CLOCK = re.compile(r"(?<![\w:/-])[0-2]?\d(?::[0-5]\d){1,2}(?!\d)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 def plausibility(document: Document, span: Span) -> float:
     """From 0 to 1. A label such as `No.` outweighs most of what speaks against a code."""
     text, phrase = span.text, span.phrase
-    if len(text) > MAX_LENGTH or phrase.text[span.end : span.end + 2].strip().startswith("%"):
+    if len(text) > MAX_LENGTH or phrase.text[span.end : span.end + 2].strip().startswith("%") or iban_is_valid(text):
         return 0.0
     if any(clock.start() <= span.start < clock.end() for clock in _CLOCK.finditer(phrase.text)):
         return 0.0
@@ -34,7 +35,7 @@ def plausibility(document: Document, span: Span) -> float:
         return 0.5
     numbered = _follows_a_number_label(span)
     if date := _date_around(document, span):
-        if date.printed.separator == "/" and _follows_the_title(date) and _dates_are_written_otherwise(document, date):
+        if only_looks_like_a_date(document, date):
             return 1.0
         return 0.86 if numbered and date.printed.separator in ("/", "-") else 0.0
     if _NOT_A_NUMBER.fullmatch(text):
@@ -63,12 +64,10 @@ def _date_around(document: Document, span: Span) -> Date | None:
     )
 
 
-def _follows_the_title(date: Date) -> bool:
-    return label_before(date.phrase, date.start).concepts - {"tax"} == {"invoice"}
-
-
-def _dates_are_written_otherwise(document: Document, date: Date) -> bool:
+def only_looks_like_a_date(document: Document, date: Date) -> bool:
     """`Faktura 1/10/2026` is the first of October's invoices, on a page dated `31.10.2026`."""
+    if date.printed.separator != "/" or label_before(date.phrase, date.start).concepts - {"tax"} != {"invoice"}:
+        return False
     others = [each.printed.separator for dates in document.dates.values() for each in dates if each.text != date.text]
     return bool(others) and all(separator in (".", "-") for separator in others)
 

@@ -18,6 +18,8 @@ _LETTERS = re.compile(r"[A-Za-z]+")
 def by_the_title(codes: list[Code], title: Phrase) -> list[Span]:
     """After a bare `No.`; or else after a bare `Ref.`; or else alone, and quoted as the payment's reference."""
     numbered = [span for span, labels in codes if any(map(_is_bare, labels)) and _heads_the_page(span, title)]
+    if numbered and "number" in title.concepts:  # a bare `No.` does not overrule the title's own, whatever that names
+        numbered += [span for span, _ in codes if span.phrase is title][:1]
     if numbered or title.coded:
         return numbered
     return _referred_to(codes, title) or _quoted_again(codes, title)

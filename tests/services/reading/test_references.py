@@ -168,3 +168,20 @@ def test_a_credit_memo_may_call_its_number_credit():
 )
 def test_a_series_that_spells_a_word_belongs_to_the_number(lines, number):
     assert saved("invoice_number", details=f"{lines}\n\nInvoice date: 17 March 2026\n") == number
+
+
+def test_the_seconds_of_a_time_of_day_are_no_number():
+    assert analyse(f"^Harlow Quill Ltd\nReceipt\n05/20/2026 14:32:08\n\n{TONER}").value("invoice_number") is None
+
+
+@pytest.mark.parametrize("title", ["Opravný daňový doklad (dobropis) č. D17", "Dobropis / dodací list č. D17"])
+def test_the_document_that_is_corrected_does_not_overrule_the_number_in_the_title(title):
+    analysis = invoice(head=f"^Harlow Quill Ltd\n14 Foundry Lane\n\n^{title}\nDoklad: F4418\n", details="")
+    assert analysis.value("invoice_number") == "D17" or ("low_confidence", "invoice_number") in reasons(analysis)
+
+
+def test_an_iban_is_no_number():
+    assert (
+        saved("invoice_number", foot="Rachunek: DE89 3704 0044 0532 0130 00", details=DETAILS.replace(" number:", ""))
+        == "2041"
+    )

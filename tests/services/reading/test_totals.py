@@ -345,3 +345,11 @@ def test_an_unknown_amount_between_the_tax_and_the_amount_due_may_be_an_old_debt
 )
 def test_a_total_that_the_items_and_the_tax_do_not_lead_to_is_not_saved(sums):
     assert reasons(invoice(sums=[*sums, sums[-1].replace("Invoice total", "Net due")]))
+
+
+def test_a_row_of_boxes_that_ends_in_the_documents_total_is_no_item():
+    boxes = """Scadenze       Colli     Trasporto a cura     Totale documento
+23/06/2026     22        Mittente             EUR 120,00
+"""
+    sums = "Imponibile        Imposta\n100,00            20,00\n\n"
+    assert saved_sums(f"{TABLE.replace('.', ',')}{sums}{boxes}", "total", "tax_total") == ("120.00", "20.00")

@@ -188,3 +188,8 @@ def test_a_label_is_neither_the_buyer_nor_a_part_of_its_name(rows):
 
 def test_a_street_named_after_a_trade_is_not_the_buyer():
     assert saved("buyer_name", buyer="\nBill to\nOakhollow Press\nShop Street, Galway\n\n") == "Oakhollow Press"
+
+
+def test_a_passenger_is_not_saved_as_the_buyer_beside_a_firm_that_pays():
+    buyer = "\nPaid by:   Marrowgate Studios Ltd\n\n\nPassenger      Flight\nMs Ilse Varga  CQ571\n\n"
+    assert saved("buyer_name", buyer=buyer) in ("empty", "Marrowgate Studios Ltd")

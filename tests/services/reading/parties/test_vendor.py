@@ -344,3 +344,12 @@ def test_what_follows_a_plain_name_in_one_breath_is_not_saved_with_it(rest):
 def test_a_mail_address_does_not_make_the_addressee_the_vendor(head):
     buyer = "\n\nMarrowgate Studios Ltd\n8 Canal Wharf\nap@marrowgate.example\nBath BA1 2QT\n\n"
     assert saved("vendor_name", head=head, buyer=f"{buyer}^Invoice\n") in (None, "Harlow Quill Ltd")
+
+
+def test_a_centred_heading_heads_the_short_lines_at_the_margin():
+    seller = f"""{"Seller":>59}
+VAT no. GB980780684
+Name: Harlow Quill Ltd
+Address: 14 Foundry Lane, Northgate Park, Leeds LS1 4DY, United Kingdom
+"""
+    assert saved_vendor(f"^Invoice\n\n{seller}") == "Harlow Quill Ltd"
