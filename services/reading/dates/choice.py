@@ -62,9 +62,9 @@ def _issue_date(
     meaning = issue_of(kind)
     several = len({each.date.text for each in rated if each.due < MENTIONED}) > 1
     of_what_it_corrects = kind == "credit_note" and best.of_an_invoice and several
-    bonus = UNOPPOSED if stands_unopposed(best, rated, head, meaning) and not of_what_it_corrects else 0
+    bonus = UNOPPOSED if stands_unopposed(best, head, meaning) and not of_what_it_corrects else 0
     field = decide([Candidate(each.value(order), each.date, each.issue) for each in rated], unopposed_bonus=bonus)
-    if field and may_stand_in(best, head, meaning):
+    if field and may_stand_in(best, rated, head, meaning):
         field.confidence = min(field.confidence, A_STAND_IN)
     return field
 

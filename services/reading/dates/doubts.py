@@ -13,20 +13,20 @@ _OF_ISSUE = concepts("date dated issued")
 _SHAPED_LIKE_A_DATE = re.compile(r"(?:\b\d\d?\.?[ .-][^\W\d]{1,12}[ .,-]{1,2}|[^\W\d]{3} \d\d?, )20[1-3]\d\b")
 
 
-def may_stand_in(issue: Rated, head: Document, meaning: Meaning) -> bool:
-    """A better label than its own has no date by it."""
+def may_stand_in(issue: Rated, rated: list[Rated], head: Document, meaning: Meaning) -> bool:
+    """A better label than its own has no date by it, or a date before it may have such a label."""
     if issue.issue >= EXPLICIT:
         return False
+    if any(_may_be_the_issue_date(each, issue) for each in rated):
+        return True
     on_the_first_page = (each for each in head.phrases if each.line.page is head.first_page)
     labels = (each for each in on_the_first_page if each.concepts & _OF_ISSUE and _is_only_a_label(each))
     return any(_score(each, meaning) >= EXPLICIT and not _has_a_date(each, head) for each in labels)
 
 
-def stands_unopposed(issue: Rated, rated: list[Rated], head: Document, meaning: Meaning) -> bool:
+def stands_unopposed(issue: Rated, head: Document, meaning: Meaning) -> bool:
     """The only date in sight is the issue date, unless its label is strange or there is a trace of another."""
     if issue.aside or issue.strange or issue.date.line.page is not head.first_page or _holds_an_unread_date(head):
-        return False
-    if any(_may_be_the_issue_date(each, issue) for each in rated):
         return False
     labels = [each for each in head.phrases if "date" in each.concepts]
     if not issue.of_the_sale:

@@ -191,5 +191,7 @@ def test_a_street_named_after_a_trade_is_not_the_buyer():
 
 
 def test_a_passenger_is_not_saved_as_the_buyer_beside_a_firm_that_pays():
-    buyer = "\nPaid by:   Marrowgate Studios Ltd\n\n\nPassenger      Flight\nMs Ilse Varga  CQ571\n\n"
+    buyer = (
+        "\nPaid by:   Marrowgate Studios Ltd\n\n\nPassenger      Flight\nMs Ilse Varga  CQ571\nMs Ilse Varga  CQ572\n\n"
+    )
     assert saved("buyer_name", buyer=buyer) in ("empty", "Marrowgate Studios Ltd")
