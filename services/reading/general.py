@@ -12,8 +12,10 @@ from services.reading.items.reconcile import reconcile, suggested_total
 from services.reading.items.tables import find_tables
 from services.reading.page.codes import Code, codes_of
 from services.reading.page.document import Document
+from services.reading.parties.agency import misses_the_principal
 from services.reading.parties.clues import entities_of
-from services.reading.parties.roles import UNCORROBORATED, Parties, assign
+from services.reading.parties.entities import Entity
+from services.reading.parties.roles import MAX_MENTIONS, UNCORROBORATED, Parties, assign
 from services.reading.parties.tax_ids import read_tax_ids
 from services.reading.parties.zones import Zone, zones_of
 from services.reading.references import read_number, read_order_number
@@ -69,10 +71,17 @@ def read_layout(document: Document, hints: Hints) -> Analysis:
 def _party_fields(
     parties: Parties, head: Document, zones: list[Zone], codes: list[Code], hints: Hints
 ) -> dict[str, FieldValue]:
-    if "self_billed" in head.concepts and parties.vendor and "seller" not in parties.vendor.clues:
-        vendor = parties.fields["vendor_name"]  # the letterhead is then the buyer's
+    if parties.vendor and _may_be_on_anothers_paper(parties.vendor, head):
+        vendor = parties.fields["vendor_name"]
         vendor.confidence = min(vendor.confidence, UNCORROBORATED)
     return parties.fields | read_tax_ids(codes, zones, parties, hints.company, head.language)
+
+
+def _may_be_on_anothers_paper(vendor: Entity, head: Document) -> bool:
+    """The letterhead of a self-billed invoice is the buyer's, and that of one issued on someone's behalf an agent's."""
+    if "seller" in vendor.clues:
+        return False
+    return "self_billed" in head.concepts or misses_the_principal(head, [*vendor.names[:MAX_MENTIONS]])
 
 
 def _signs(solution: Solution | None, document: Document) -> Signs:

@@ -60,7 +60,8 @@ def subject_of(date: Date) -> Concepts:
         return heading.concepts
     if label.concepts - {"filler"} <= {"dated", *MONTHS} and label.text[0].islower() and (opening := label.above()):
         return opening.concepts & EVENTS  # its sentence began there
-    before = [label, *reversed(label.line.phrases[max(0, label.index - 2) : label.index])]
+    left = label.left()
+    before = filter(None, (label, left, left.left() if left and left.coded else None))
     subjects = (each.concepts for each in before if "number" in each.concepts or each.concepts & _CITED)
     return next(subjects, UNKNOWN) - (EVENTS - _CITED)
 

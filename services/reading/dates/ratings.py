@@ -82,7 +82,7 @@ def _rate(date: Date, labels: list[Label], head: Document, document_type: str) -
     own = {"invoice", "credit_note", SUBJECT_OF_TYPE.get(document_type)}
     if subject & (asides.EVENTS - own):
         issue = OF_ANOTHER_EVENT
-    elif subject & own:
+    elif subject & own and not (document_type == "credit_note" and "invoice" in subject and date.start):
         issue += AFTER_THE_NUMBER
     weight = _weight_of_its_place(date, labels, head, issue)
     return Rated(

@@ -83,7 +83,10 @@ def _start(phrase: Phrase, position: int) -> int:
     else:
         introduced = phrase.index > 0 or ("order" not in before.concepts and _is_under_a_label(phrase))
     a_letter = before.end - before.start == 1 and "number" not in before.concepts and phrase.text[before.end] == " "
-    return before.start if introduced and (a_letter or before.concepts <= _ALSO_PREFIXES) else token.start
+    numbered = earlier is not None and "number" in earlier.concepts | phrase.tokens[max(0, position - 3)].concepts
+    a_series = numbered and not phrase.text.isupper() and "number" not in before.concepts  # it alone is in capitals
+    a_series = a_series and phrase.text_of(before).isupper()
+    return before.start if introduced and (a_letter or a_series or before.concepts <= _ALSO_PREFIXES) else token.start
 
 
 def _is_under_a_label(phrase: Phrase) -> bool:

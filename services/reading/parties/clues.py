@@ -5,6 +5,7 @@ import re
 from services.reading.page.document import Document
 from services.reading.page.layout import Phrase
 from services.reading.parties.addresses import domains_in, is_an_address
+from services.reading.parties.agency import heads_the_principal, is_the_agent
 from services.reading.parties.blocks import LETTERHEAD_LINES, NAME_LINES, Surroundings, employs, in_the_footer
 from services.reading.parties.entities import (
     Entity,
@@ -67,6 +68,8 @@ class _Page:
     def clues(self, name: Name) -> list[str]:
         legal = ["legal"] if name.legal else []
         beside = name.phrase.right()
+        if is_the_agent(name):
+            return ["agent"]
         if name.text.islower() and _is_a_column_heading(name):
             return []
         if self.headed.get(name) == "holder":
@@ -100,7 +103,8 @@ class _Page:
 
     def _named_by(self, zone: Zone) -> Name | None:
         """The company in a block, or else the person."""
-        inside = [name for phrase in zone.phrases for name in self.by_phrase.get(phrase, ())]
+        block = zone.phrases[heads_the_principal(zone.heading) :]  # such a heading names the agent
+        inside = [name for phrase in block for name in self.by_phrase.get(phrase, ())]
         inside = [name for name in inside if party_of(name.intro) in (None, zone.party) or name.phrase is zone.heading]
         if any(_asks_for_the_firm(each) for each in zone.phrases[1:]):  # `Name` is then that of its contact
             return next((name for name in inside if "firm" in label_of(name) or name.legal), None)

@@ -1,5 +1,7 @@
 """Why the best name for a party may still be the wrong one. Having no rival is no proof."""
 
+from itertools import islice
+
 from services.reading.classification.titles import KINDS
 from services.reading.page.labels import concepts
 from services.reading.page.layout import Phrase
@@ -200,9 +202,14 @@ def _is_one_of_several_sellers(vendor: Entity, others: list[Entity]) -> bool:
 
 
 def _is_only_mentioned(vendor: Entity, others: list[Entity]) -> bool:
-    """`Supplier:` or `Issuer:` before a name, once, on the paper of another firm."""
+    """`Supplier:` or `Issuer:` by a name, once and with no address, on the paper of another firm."""
     name = vendor.clues.get("seller")
-    if not name or not name.intro or len(vendor.names) > 1 or name.addressed:
+    if not name or len(vendor.names) > 1 or name.addressed:
+        return False
+    block = (
+        each for each in islice(name.phrase.column_below(), ADDRESS_LINES) if abs(each.x0 - name.phrase.x0) < each.size
+    )
+    if not name.intro and any(map(is_an_address, block)):
         return False
     if "firm" in name.intro and len(name.phrase.text[: name.start].split()) > LABEL_WORDS:
         return False  # a sentence says on whose behalf the bill is sent

@@ -28,11 +28,19 @@ def may_head_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone])
 
 
 def may_head_the_buyer(buyer: Entity) -> bool:
-    """One word, or words that lead on, under no heading: a further name follows, or no whole address."""
+    """One word, or words that lead on, with a further name by it or no whole address under it."""
     name = buyer.names[0]
-    if buyer.clues.keys() & {"buyer", "served", "own", "legal", "domain"} or not _is_short_and_plain(buyer):
+    if buyer.clues.keys() & {"served", "own", "legal", "domain"} or not _is_short_and_plain(buyer):
         return False
     one_word = " " not in name.text and name.text.lower() != name.text.upper()
+    if "buyer" in buyer.clues:
+        beside = name.phrase.right()
+        return (
+            one_word
+            and beside is not None
+            and any(each.legal for each in names_in(beside))
+            and not heads_street_and_town(name)
+        )
     labels = one_word or not name.concepts.isdisjoint(_IN_A_HEADING)
     return labels and (_has_a_further_name(name.phrase) or not (name.addressed or heads_street_and_town(name)))
 

@@ -61,7 +61,7 @@ def names_in(phrase: Phrase) -> Iterator[Name]:
         return
     intro = UNKNOWN
     for start, end in segments(phrase, forms):
-        if text[end : end + 2].lstrip().startswith(":"):
+        if text[end : end + 2].lstrip().startswith(":") and not _goes_past_a_firm(phrase, start, end, forms):
             intro = _as_a_label(phrase.tokens_in(start, end)) if end else UNKNOWN  # or the label is to its left
             continue
         if introducer := max(_introducers(phrase, start, end), key=_names_the_firm, default=None):
@@ -70,6 +70,12 @@ def names_in(phrase: Phrase) -> Iterator[Name]:
         if (form or intro or start <= 2) and (name := _name(phrase, *trimmed(phrase, start, end, form), form, intro)):
             yield name
         intro = UNKNOWN
+
+
+def _goes_past_a_firm(phrase: Phrase, start: int, end: int, forms: list[Form]) -> bool:
+    """`Acme Ltd VAT 123. Head office:` is more than a label."""
+    codes = (token for token in phrase.tokens_in(start, end) if token.kind == "code")
+    return any(start <= form.start() < token.start for token in codes for form in forms)
 
 
 def _as_a_label(tokens: list[Token]) -> Concepts:

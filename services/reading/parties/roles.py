@@ -5,6 +5,7 @@ from typing import NamedTuple
 from services.domain.analysis import FieldValue
 from services.domain.policy import Company
 from services.reading.page.candidates import Candidate, alternatives, joint_certainty
+from services.reading.page.labels import concepts
 from services.reading.parties.comparisons import compare, mark_the_address_beside_the_delivery, mark_the_addressee
 from services.reading.parties.doubts import doubts_the_buyer, doubts_the_vendor
 from services.reading.parties.entities import Entity, is_abbreviated, spells_out
@@ -20,6 +21,8 @@ BUYER_TRUSTED = 3.25
 TRUSTED = 0.8
 UNCORROBORATED = 0.7
 MAX_MENTIONS = 20
+
+_OF_AN_IMPRINT = concepts("tax_id company_id capital")
 
 
 class Parties(NamedTuple):
@@ -99,7 +102,7 @@ def _field(ranking: Ranking, trusted: float, heading: str, *, doubted: bool) -> 
 
 
 def _best_mention(entity: Entity, heading: str) -> Name:
-    """With its legal form; as it stands under its heading; and as most clearly and most often spelt."""
+    """With its legal form; as under its heading or in the imprint; and as most clearly and most often spelt."""
     names = entity.names[:MAX_MENTIONS]
     addressed = (entity.clues.get("sender_line"), entity.clues.get("address"))
     texts = [name.text for name in names]
@@ -109,6 +112,7 @@ def _best_mention(entity: Entity, heading: str) -> Name:
             name.legal,
             not is_abbreviated(name),
             name is entity.clues.get(heading),
+            not name.start and not name.phrase.concepts.isdisjoint(_OF_AN_IMPRINT),
             any(spells_out(name, logo) for logo in names),
             name in addressed,
             name.certainty,

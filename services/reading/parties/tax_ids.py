@@ -17,6 +17,7 @@ from services.reading.parties.entities import Entity
 from services.reading.parties.roles import MAX_MENTIONS, TRUSTED, Parties
 from services.reading.parties.zones import Party, Zone, party_of
 from services.values.identifiers import VAT_NUMBER, compact, same_tax_id, tax_id_is_valid
+from services.values.vocabulary import Concepts
 
 BLOCK_LINES = 9
 ADDRESS_REACH = 7
@@ -25,6 +26,7 @@ MAX_NUMBERS = 9
 DIGITS = range(7, 16)
 UNOWNED = 0.84
 WELL_LABELLED = 0.78
+IN_RUNNING_TEXT = 0.9
 LOCAL = 0.85
 """A VAT number is preferred to a national tax or register number."""
 
@@ -111,6 +113,8 @@ def _candidate(span: Span, labels: list[Label]) -> Candidate | None:
         span = Span(span.phrase, prefix.start(), span.end)
     bare = compact(span.text)
     score = max((_TAX_ID.score([label]) * (LOCAL if "local" in label.concepts else 1) for label in labels), default=0)
+    if (own_label := _label_right_before(span)) and not any(_TAX_ID.vetoed([label]) for label in labels):
+        score = max(score, IN_RUNNING_TEXT * (LOCAL if "local" in own_label else 1))
     if VAT_NUMBER.fullmatch(bare):
         named = any(label.concepts & {"tax_id", "tax"} for label in labels)
         return Candidate(bare, span, 1.0 if named else 0.9) if named or tax_id_is_valid(bare) else None
@@ -119,6 +123,12 @@ def _candidate(span: Span, labels: list[Label]) -> Candidate | None:
     if re.search(r"\.\d\d$", span.text) and not any("tax_id" in label.concepts for label in labels):
         return None
     return Candidate(span.text, span, score * 0.98) if score else None
+
+
+def _label_right_before(span: Span) -> Concepts | None:
+    """In an imprint or a sentence, whatever words lead up to it."""
+    words = [token for token in span.phrase.tokens_in(0, span.start) if token.kind in ("word", "code")]
+    return words[-1].concepts if words and "tax_id" in words[-1].concepts else None
 
 
 def _bare_spanish(span: Span, language: str | None) -> Candidate | None:

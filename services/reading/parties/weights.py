@@ -44,6 +44,7 @@ CLUES = {
     "window": (-3.0, 3.0),  # under the sender's line
     "own": (-3.0, 4.0),  # the user's company
     "served": (-9.0, 3.25),  # a guest or a patient, whose firm may be the one to pay
+    "agent": (-12.0, -9.0),  # issues the bill on another's behalf
     "buyer": (-9.0, 6.0),
 }
 VENDOR, BUYER = 0, 1

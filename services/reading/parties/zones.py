@@ -8,6 +8,7 @@ from services.reading.page.document import Document
 from services.reading.page.labels import NEUTRAL, concepts
 from services.reading.page.layout import Phrase
 from services.reading.page.tokens import UNKNOWN
+from services.reading.parties.agency import heads_the_principal
 from services.values.identifiers import iban_is_valid
 from services.values.text import squeeze
 from services.values.vocabulary import Concepts, vocabulary
@@ -53,6 +54,7 @@ def zones_of(document: Document) -> list[Zone]:
         phrase: party for phrase in document.phrases if phrase.concepts & _HEADS and (party := _heading(phrase))
     }
     headings |= dict.fromkeys(filter(_calls_for_attention, document.phrases), "buyer")
+    headings |= dict.fromkeys(filter(heads_the_principal, document.phrases), "seller")
     for heading, party in list(headings.items()):
         near = (heading.right(), *islice(heading.column_below(FIRST_GAP), MAX_BLOCK_LINES)) if party == "seller" else ()
         if other := next((each for each in near if each and each.text.rstrip(":").lower() == "for"), None):

@@ -211,3 +211,10 @@ def test_the_date_of_a_permit_in_the_small_print_is_not_the_invoices():
 def test_a_number_that_spells_a_day_is_not_the_date_that_it_is_paired_with():
     details = "Invoice no. / Date   20240315 / 18.09.2025\n"
     assert saved("issue_date", details=details) in (None, "2025-09-18")
+
+
+def test_a_date_column_is_not_the_orders_for_standing_two_after_it():
+    details = """Invoice no.    Order no.    Delivery date    Date
+2041           7710         16 March 2026    17 March 2026
+"""
+    assert saved("issue_date", details=details) == "2026-03-17"

@@ -185,3 +185,7 @@ def test_an_iban_is_no_number():
         saved("invoice_number", foot="Rachunek: DE89 3704 0044 0532 0130 00", details=DETAILS.replace(" number:", ""))
         == "2041"
     )
+
+
+def test_a_series_in_capitals_is_kept_even_if_it_spells_a_preposition():
+    assert saved("invoice_number", details=DETAILS.replace("Invoice number:   ", "Rechnung Nr. AM ")) == "AM 2041"

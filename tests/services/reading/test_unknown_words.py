@@ -63,3 +63,8 @@ def test_a_number_that_looks_like_a_date_is_not_also_the_issue_date():
     analysis = analyse(text.replace("Invoice 2041\nInvoice date:   17 March 2026", "Invoice 1/10/2026"))
     assert analysis.value("invoice_number") == "1/10/2026"
     assert analysis.value("issue_date") == "2026-10-31"
+
+
+def test_the_next_label_on_a_payment_slip_is_not_the_buyer():
+    foot = "Mottagare\nMaksaja         Marrowgate Studios Ltd\nBetalare        8 Canal Wharf\n"
+    assert saved("buyer_name", buyer="\nMarrowgate Studios Ltd\n8 Canal Wharf\n\n", foot=foot) != "Maksaja"

@@ -3,6 +3,7 @@ import pytest
 from tests.services.reading.parts import (
     BODY,
     BUYER,
+    DETAILS,
     INVOICE,
     LETTERHEAD,
     ONLY_A_LOGO,
@@ -353,3 +354,52 @@ Name: Harlow Quill Ltd
 Address: 14 Foundry Lane, Northgate Park, Leeds LS1 4DY, United Kingdom
 """
     assert saved_vendor(f"^Invoice\n\n{seller}") == "Harlow Quill Ltd"
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "Invoice issued by Ridenow B.V. on behalf of:",
+        "Facture émise par Ridenow SAS au nom et pour le compte\nde :",
+        "Factuur uitgereikt door Ridenow B.V. namens",
+    ],
+)
+def test_the_firm_on_whose_behalf_a_platform_bills_is_the_vendor(lead):
+    head = f"^Ridenow\n\n^Invoice\n\n{lead}\nHarlow Taxi\n14 Foundry Lane\nVAT no. GB980780684\n"
+    assert saved("vendor_name", head=head) == "Harlow Taxi"
+
+
+@pytest.mark.parametrize(
+    "foot", ["Invoice issued on behalf of the host.", "Issued by Harlow Quill Ltd on behalf of the host."]
+)
+def test_a_platform_that_bills_for_someone_unnamed_is_not_saved_as_the_vendor(foot):
+    assert saved("vendor_name", foot=foot) is None
+
+
+def test_work_on_a_clients_behalf_leaves_the_vendor_alone():
+    assert saved("vendor_name", foot="Fees paid on behalf of the client") == "Harlow Quill Ltd"
+
+
+def test_the_sender_of_a_parcel_is_not_the_vendor_on_the_carriers_bill():
+    details = f"{DETAILS}\nSender        Oberrain Dichtungen GmbH\nWeight        18 kg\n"
+    assert saved("vendor_name", details=details) in (None, "Harlow Quill Ltd")
+
+
+@pytest.mark.parametrize(
+    ("imprint", "vendor"),
+    [
+        ("Harlow Télécom - SAS au capital de 1 000 Euros - TVA FR60855319729", "Harlow Télécom"),
+        (
+            "Harlow Redes, S.L.U. CIF B76433192. Domicilio social: Ronda Norte 21, 46004 Valencia",
+            "Harlow Redes, S.L.U.",
+        ),
+    ],
+)
+def test_the_name_in_the_imprint_is_saved_rather_than_the_logo(imprint, vendor):
+    head = "^harlow\n14 Foundry Lane\nwww.harlow.example\n\n^Invoice\n"
+    assert saved("vendor_name", head=head, foot=f"~~~\n{imprint}") == vendor
+
+
+def test_a_tax_number_may_stand_in_a_sentence():
+    foot = "~~~\nExemption certificate on file. Federal Tax ID 31-1878663. Returns need approval."
+    assert saved("vendor_tax_id", foot=foot) == "31-1878663"
