@@ -71,8 +71,9 @@ def _is_split_further(solution: Solution, document: Document) -> bool:
     """Two amounts under the total that add up to it are a payment and the rest, whatever they are called."""
     line, tax = solution.total.line, solution.proof.tax
     below = last_amounts(line.siblings[line.index + 1 :], document)
-    values = (abs(amount.value) for amount in below if amount.value)
-    return any(sum(pair) == solution.total.value and not (tax and tax.value in pair) for pair in pairwise(values))
+    values = [abs(amount.value) for amount in below]
+    pairs = (*pairwise(filter(None, values)), *(pair for pair in pairwise(values) if not pair[1]))
+    return any(sum(pair) == solution.total.value and not (tax and tax.value and tax.value in pair) for pair in pairs)
 
 
 def _proven(proof: Proof, solution: Solution) -> dict[str, FieldValue]:
@@ -94,7 +95,11 @@ def _proven(proof: Proof, solution: Solution) -> dict[str, FieldValue]:
 
 def _may_have_a_second_tax(proof: Proof, ledger: Ledger) -> bool:
     """`Tax on shipping`, or a percentage under words that we do not know, is surely a charge only if it is taxed."""
-    if not (proof.net and proof.tax and any("tax" in step.figure.roles for step in proof.steps)):
+    if not (proof.net and proof.tax):
+        return False
+    if not any(
+        "tax" in step.figure.roles or (step.value == proof.tax.value and not step.named) for step in proof.steps
+    ):
         return False
     base = proof.net.value + sum(step.value for step in proof.steps if step.role in ("charge", "discount"))
     return not any(is_tax_on(base, proof.tax.value, rate) for rate in ledger.rates or WHOLE_RATES)

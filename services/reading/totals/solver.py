@@ -113,7 +113,7 @@ def _settlement(
     taxes = [proof.tax] if proof.tax else ledger.taxes
     dues = [due for due in ledger.having("due") if due.roles["due"] >= WELL_NAMED]
     dues = [due for due in dues if due.value or due.roles["due"] > WELL_NAMED] or dues  # not an empty ageing box
-    dues = [due for due in dues if not _closes_the_last_bill(due, total)]
+    dues = [due for due in dues if not _closes_the_last_bill(due, total) and not _is_superseded(due, dues, total)]
     for due in reversed(dues):
         gap = total.value - due.value
         if gap > 0 and gap in payments:
@@ -125,7 +125,9 @@ def _settlement(
             continue  # two instalments
         only_due = gap < 0 or not due.label.concepts & {"gross", "including"}
         # After payment in full, any balance would explain itself as an old one.
-        of_the_account = total.value in payments and "due" not in due.label.concepts
+        of_the_account = "due" not in due.label.concepts and (
+            total.value in payments or "account" in due.label.concepts
+        )
         stated = gap in printed and only_due and not of_the_account and not any(gap == tax.value for tax in taxes)
         if gap and (stated or not due.value or (gap > 0 and -gap in ledger.bridges)):
             return due, None
@@ -133,6 +135,16 @@ def _settlement(
     if total.value in payments:  # `Next payment due` is then the next bill's
         same = [due for due in same if "period" not in due.label.concepts]
     return max(same, key=lambda due: due.roles["due"], default=None), None
+
+
+def _is_superseded(balance: Figure, dues: list[Figure], total: Figure) -> bool:
+    """A balance under words that we do not know is an old one, if the whole total is asked for after it."""
+    later = (due for due in dues if due.line.place >= balance.line.place and "due" in due.label.concepts)
+    return (
+        balance.label.unknown > 0
+        and "due" not in balance.label.concepts
+        and any(due.value == total.value for due in later)
+    )
 
 
 def _closes_the_last_bill(balance: Figure, total: Figure) -> bool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.services.reading.parts import BODY, LETTERHEAD, TONER, invoice, saved, saved_vendor
+from tests.services.reading.parts import BODY, LETTERHEAD, SUMS, TONER, invoice, saved, saved_vendor
 from tests.typeset import analyse, reasons
 
 
@@ -68,3 +68,20 @@ def test_a_number_that_looks_like_a_date_is_not_also_the_issue_date():
 def test_the_next_label_on_a_payment_slip_is_not_the_buyer():
     foot = "Mottagare\nMaksaja         Marrowgate Studios Ltd\nBetalare        8 Canal Wharf\n"
     assert saved("buyer_name", buyer="\nMarrowgate Studios Ltd\n8 Canal Wharf\n\n", foot=foot) != "Maksaja"
+
+
+@pytest.mark.parametrize(
+    ("rows", "due"),
+    [
+        (("Edellinen balance|0.00", "Amount due|120.00"), "120.00"),
+        (("Maksettu|-120.00", "Avoinna|0.00"), "0.00"),
+        (("Account balance|75.00", "Old invoice|45.00"), "120.00"),
+    ],
+)
+def test_another_balance_is_not_saved_as_the_amount_due(rows, due):
+    assert saved("amount_due", sums=(*SUMS, *rows)) in ("empty", due)
+
+
+def test_an_unnamed_amount_that_equals_the_tax_may_be_its_other_half():
+    sums = ("Subtotal|100.00", "Keskus @ 9.0|9.00", "SGST @ 9.0|9.00", "Total|£118.00")
+    assert saved("tax_total", sums=sums) in ("empty", "18.00")
