@@ -135,7 +135,9 @@ def _most_named(named: list[tuple[str, Span]]) -> FieldValue:
 
 def _is_declared(span: Span) -> bool:
     labels = (span.phrase, span.phrase.left(), span.phrase.above())
-    return any(phrase and "currency" in phrase.concepts and "tax" not in phrase.concepts for phrase in labels)
+    return any(
+        phrase and "currency" in phrase.concepts and phrase.concepts.isdisjoint({"tax", "base"}) for phrase in labels
+    )
 
 
 def _by_country(

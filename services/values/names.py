@@ -63,7 +63,7 @@ _JOB_TITLE = re.compile(
 )
 _DEPARTMENT = (
     r"branch|department|dept|division|accounts payable|geschäftsstelle|(?:zweig)?niederlassung|filiale|\w*abteilung|abt"
-    r"|\w*buchhaltung|kundenzentrum|succursale|sucursal|departamento|afdeling|afd"
+    r"|\w*buchhaltung|purchasing|procurement|einkauf|inkoop|kundenzentrum|succursale|sucursal|departamento|afdeling|afd"
 )
 _OF_A_DEPARTMENT = re.compile(rf"^(?:{_DEPARTMENT})\b(?! of| for| de )|\b(?:{_DEPARTMENT})\.?$", re.IGNORECASE)
 _FORM_OF_ADDRESS = re.compile(r"^(?i:Herrn?|Frau|Monsieur|Madame|Mevrouw|De heer) (?=[A-ZÀ-Ž]\S* [^\W\d])")

@@ -79,6 +79,8 @@ def _contradicts(other: Title, title: Title, signs: Signs) -> bool:
         return False
     if {one, two} == {"invoice", "credit_note"} and signs.negative:
         return False
+    if one == "receipt" and "number" in title.phrase.concepts and title.score < 1 and signs.due:
+        return True  # two labels, and no title
     may_cite = one in PAYABLE_TYPES or ("unbilled" in title.phrase.concepts and title.score >= 1)
     return not (may_cite and other.concept == "invoice" and "number" in other.phrase.concepts)
 

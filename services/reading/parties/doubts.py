@@ -1,12 +1,11 @@
 """Why the best name for a party may still be the wrong one. Having no rival is no proof."""
 
-from itertools import islice
-
 from services.reading.classification.titles import KINDS
 from services.reading.page.labels import concepts
 from services.reading.page.layout import Phrase
 from services.reading.parties.addresses import is_an_address
-from services.reading.parties.blocks import BLOCK_GAP, LARGE_TYPE, LETTERHEAD_LINES, in_the_footer
+from services.reading.parties.blocks import BLOCK_GAP, LARGE_TYPE, LETTERHEAD_LINES
+from services.reading.parties.bystanders import may_be_a_bystander
 from services.reading.parties.comparisons import HEAVIER
 from services.reading.parties.entities import LOGO_GAP, Entity
 from services.reading.parties.headings import may_head_the_buyer, may_head_the_vendor
@@ -17,13 +16,10 @@ from services.reading.parties.zones import Zone
 from services.values.text import squeeze
 
 ADDRESS_LINES = 5
-LABEL_WORDS = 3
 MONOGRAM_LETTERS = 3
 
 _OF_A_SENDER = (NEVER_OF_A_BUYER - {"opens_the_page"}) | {"tax_id", "bare_seller"}
 _SENT_IT = HEADED | concepts("holder domain sender_line signs imprint registered_address large")
-_TIES_IT_TO_THE_BILL = HEADED | concepts("holder tax_id signs")
-_HEADS_THE_PAPER = HEADED | concepts("large bold opens_the_page domain holder contact sender_line tax_id repeated")
 _OF_A_PARTY = concepts("letterhead legal buyer")
 
 
@@ -39,13 +35,9 @@ def doubts_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone], *
         or _is_a_monogram(vendor, others)
         or _misses_its_heading(vendor, zones)
         or _stands_apart_from_the_sender(vendor, [vendor, *others])
-        or _is_only_at_the_foot(vendor, others)
+        or may_be_a_bystander(vendor, others, zones)
         or _has_only_its_domain(vendor, others)
-        or _is_billed_by_another(vendor, others, zones)
-        or _is_one_of_several_sellers(vendor, others)
-        or _is_only_mentioned(vendor, others)
         or _has_the_buyers_letterhead(vendor, others)
-        or any(map(_made_the_template, vendor.names))
     )
 
 
@@ -158,16 +150,6 @@ def _stands_apart_from_the_sender(vendor: Entity, entities: list[Entity]) -> boo
     return branded or enclosed or _has_a_nameless_letterhead(vendor.names[0], entities)
 
 
-def _is_only_at_the_foot(vendor: Entity, others: list[Entity]) -> bool:
-    """A printer or a maker of software may sign another's paper, but with no tax number."""
-    if vendor.clues.keys() & _TIES_IT_TO_THE_BILL or not all(in_the_footer(name.phrase) for name in vendor.names):
-        return False
-    if any(name.line.concepts & {"tax", "tax_id", "company_id"} for name in vendor.names):
-        return False
-    heads = (each.clues.keys() for each in others if each.clues.keys() & {"letterhead", "address", *HEADED})
-    return any(clues & _HEADS_THE_PAPER and not clues & OF_THE_BUYER for clues in heads)
-
-
 def _has_only_its_domain(vendor: Entity, others: list[Entity]) -> bool:
     """The only mail address on the page may be the buyer's, after a letterhead that gives none."""
     if vendor.clues.keys() & (_SENT_IT | {"footer", "contact"}) != {"domain", "contact"}:
@@ -190,44 +172,8 @@ def _has_a_nameless_letterhead(name: Name, entities: list[Entity]) -> bool:
     return any(is_an_address(phrase) for line in top[:LETTERHEAD_LINES] for phrase in line.phrases)
 
 
-def _made_the_template(name: Name) -> bool:
-    above = name.phrase.above(3.0) if "©" in name.phrase.text else None
-    return above is not None and "maker" in above.concepts
-
-
-def _is_one_of_several_sellers(vendor: Entity, others: list[Entity]) -> bool:
-    """An agency or a marketplace names a supplier for each item."""
-    headings = {"bare_firm", "seller"} if "seller" in vendor.clues else {"bare_firm"}
-    return any(each.clues.keys() & headings for each in others)
-
-
-def _is_only_mentioned(vendor: Entity, others: list[Entity]) -> bool:
-    """`Supplier:` or `Issuer:` by a name, once and with no address, on the paper of another firm."""
-    name = vendor.clues.get("seller")
-    if not name or len(vendor.names) > 1 or name.addressed:
-        return False
-    block = (
-        each for each in islice(name.phrase.column_below(), ADDRESS_LINES) if abs(each.x0 - name.phrase.x0) < each.size
-    )
-    if not name.intro and any(map(is_an_address, block)):
-        return False
-    if "firm" in name.intro and len(name.phrase.text[: name.start].split()) > LABEL_WORDS:
-        return False  # a sentence says on whose behalf the bill is sent
-    return any(each.clues.keys() >= {"legal", "letterhead", "address", "large"} for each in others)
-
-
 def _has_the_buyers_letterhead(vendor: Entity, others: list[Entity]) -> bool:
     """Then what was taken for the buyer's heading may only say whose copy this is."""
     buyers = [each.clues.keys() for each in others if "buyer" in each.clues]
     headed = any(clues & HEAVIER and clues & {"opens_the_page", "letterhead"} for clues in buyers)
     return headed and vendor.clues.keys().isdisjoint(_SENT_IT)
-
-
-def _is_billed_by_another(vendor: Entity, others: list[Entity], zones: list[Zone]) -> bool:
-    """A broker or a carrier names the seller of the goods, often without an address, but is paid itself."""
-    payees = [each.clues for each in others if "holder" in each.clues]
-    if "holder" in vendor.clues or not payees:
-        return False
-    addressed = any(is_an_address(phrase) for zone in zones if zone.party == "seller" for phrase in zone.phrases)
-    merely_named = vendor.clues.keys() <= {"seller", "legal", "only_other", "foreign_domain"} and not addressed
-    return any("letterhead" in clues or (merely_named and "legal" in clues) for clues in payees)

@@ -44,7 +44,7 @@ _COPYRIGHT = r"(?:(?:©|\([cC]\)|Copyright) ?)+(?:\d{4}(?: ?- ?\d{4})?,? )?"
 _DONE_BY = r"(?i:(?:\w+ )?(?:(?:operated|managed|provided) by|(?:établi|émis|exploité)e? par|emitid[ao] por) )"
 _NEVER_OF_A_NAME = (
     r"(?i:(?:(?:nome ?/ ?)?raz[ãó][on] social|(?:ragione|raison) sociale|denominazione|attn|fao|messrs\.?|spett\.le"
-    r"|trading as|t/a) )"
+    r"|trading as|t/a|dba|d/b/a) )"
 )
 _PREAMBLE = re.compile(rf"[ .*#-]*(?:{_COPYRIGHT}|{_DONE_BY}|{_NEVER_OF_A_NAME}|[Ff]or (?=[A-Z])|M/[sS]\.? )?")
 _CAPITALISED = r"[A-ZÀ-ÞĀ-Ž\d][^ ]*"

@@ -3,6 +3,7 @@
 import re
 
 from services.domain.analysis import FieldValue
+from services.reading.classification.titles import KINDS
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.codes import Code
 from services.reading.page.document import Document
@@ -75,11 +76,11 @@ def _is_cited(document: Document, span: Span, title: Phrase | None) -> bool:
 
 
 def _settles_it(document: Document, code: Code) -> bool:
-    """`Invoice ref`, `Stage invoice 4` or a label on a later page counts only if nothing by the title is `No.`"""
+    """`Invoice ref`, `Document no.`, `Stage invoice 4` or a later page's label yields to `No.` by the title."""
     if len(code.span.text) <= LONGEST_COUNT and code.span.phrase.unknown:
         return False
     found = {name for label in code.labels for name in label.concepts}
-    if "your" in found or "seller" in found:
+    if found & {"your", "seller"} or ("document" in found and found.isdisjoint(KINDS)):
         return False  # `Supplier invoice no.` may be that of a bill which is passed on
     return code.span.line.page is document.first_page and ("reference" not in found or "number" in found)
 

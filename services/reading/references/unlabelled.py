@@ -44,6 +44,8 @@ def _heads_the_page(span: Span, title: Phrase) -> bool:
     if span.line.page is not title.line.page or "street" in phrase.concepts or phrase.unknown > 1:
         return False
     label = phrase if span.start > 2 else phrase.left()
+    if label and label.text == "N":
+        return False  # the answer in the box before it
     heading = label.above(1.5) if label and (label is phrase or not label.coded) else None
     if heading and heading.concepts & {"seller", "buyer", "order", "third_party"} and not heading.coded:
         return False  # the number of whatever that heading names

@@ -125,9 +125,8 @@ def _settlement(
             continue  # two instalments
         only_due = gap < 0 or not due.label.concepts & {"gross", "including"}
         # After payment in full, any balance would explain itself as an old one.
-        of_the_account = "due" not in due.label.concepts and (
-            total.value in payments or "account" in due.label.concepts
-        )
+        qualified = "account" in due.label.concepts or (gap < 0 and (due.label.unknown or "paid" in due.label.concepts))
+        of_the_account = "due" not in due.label.concepts and (total.value in payments or qualified)
         stated = gap in printed and only_due and not of_the_account and not any(gap == tax.value for tax in taxes)
         if gap and (stated or not due.value or (gap > 0 and -gap in ledger.bridges)):
             return due, None

@@ -4,6 +4,7 @@ from tests.services.reading.parts import (
     DETAILS,
     INVOICE,
     LETTERHEAD,
+    SUMS,
     changed,
     invoice,
     saved,
@@ -85,3 +86,10 @@ def test_a_gutschrift_that_corrects_nothing_may_be_self_billed(subject, waits):
         sums=["Nettobetrag|100,00", "Umsatzsteuer 19 %|19,00", "Gesamtbetrag|119,00 EUR"],
     )
     assert (("low_confidence", "document_type") in reasons(analysis)) == waits
+
+
+def test_a_receipts_number_does_not_make_an_untitled_invoice_a_receipt():
+    analysis = invoice(
+        head="^Harlow Quill Ltd\n14 Foundry Lane\n\n\nReceipt no.: 88412\n", sums=(*SUMS, "Amount due|120.00")
+    )
+    assert analysis.document_type == "invoice" or reasons(analysis)

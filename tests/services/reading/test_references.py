@@ -189,3 +189,9 @@ def test_an_iban_is_no_number():
 
 def test_a_series_in_capitals_is_kept_even_if_it_spells_a_preposition():
     assert saved("invoice_number", details=DETAILS.replace("Invoice number:   ", "Rechnung Nr. AM ")) == "AM 2041"
+
+
+@pytest.mark.parametrize("other", ["Document no.: 88412", "Invoice series: A1"])
+def test_a_vague_label_does_not_overrule_the_number_by_the_title(other):
+    details = f"No. 2041\n{other}\nInvoice date: 17 March 2026\n"
+    assert saved("invoice_number", buyer="", details=details) in (None, "2041")

@@ -403,3 +403,14 @@ def test_the_name_in_the_imprint_is_saved_rather_than_the_logo(imprint, vendor):
 def test_a_tax_number_may_stand_in_a_sentence():
     foot = "~~~\nExemption certificate on file. Federal Tax ID 31-1878663. Returns need approval."
     assert saved("vendor_tax_id", foot=foot) == "31-1878663"
+
+
+@pytest.mark.parametrize("label", ["Merchant:", "From:", "Absender:", "Contractor:", "End customer:"])
+def test_a_firm_that_is_only_mentioned_does_not_overrule_a_plain_letterhead(label):
+    head = "Harlow Quill\n14 Foundry Lane\n\n^Invoice\n"
+    assert saved("vendor_name", head=head, details=f"{DETAILS}{label} Fenwick Foods Ltd\n") in (None, "Harlow Quill")
+
+
+@pytest.mark.parametrize("line", ["Formerly Fenwick Foods Ltd", "A Fenwick Group company"])
+def test_an_old_name_or_a_parent_under_the_vendors_does_not_take_its_place(line):
+    assert saved("vendor_name", head=f"Harlow Quill\n{line}\n14 Foundry Lane\n\n^Invoice\n") in (None, "Harlow Quill")

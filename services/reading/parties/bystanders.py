@@ -1,0 +1,77 @@
+"""Firms that a bill names beside its parties: a printer, a payee, a shipper, the supplier of one item."""
+
+from itertools import islice
+
+from services.reading.page.labels import concepts
+from services.reading.parties.addresses import is_an_address
+from services.reading.parties.blocks import NAME_LINES, in_the_footer
+from services.reading.parties.entities import Entity, label_of, own_words
+from services.reading.parties.names import Name
+from services.reading.parties.weights import HEADED, OF_THE_BUYER, VENDOR, ranked
+from services.reading.parties.zones import Zone
+
+LABEL_WORDS = 3
+
+_TIES_IT_TO_THE_BILL = HEADED | concepts("holder tax_id signs")
+_HEADS_THE_PAPER = HEADED | concepts("large bold opens_the_page domain holder contact sender_line tax_id repeated")
+_OF_THE_PAPER = concepts("letterhead footer domain")
+
+
+def may_be_a_bystander(vendor: Entity, others: list[Entity], zones: list[Zone]) -> bool:
+    return (
+        _is_only_mentioned(vendor, others)
+        or _is_only_at_the_foot(vendor, others)
+        or _is_billed_by_another(vendor, others, zones)
+        or _is_one_of_several_sellers(vendor, others)
+        or any(map(_made_the_template, vendor.names))
+    )
+
+
+def _is_only_mentioned(vendor: Entity, others: list[Entity]) -> bool:
+    """Once, after a label such as `Supplier:` or `Remit to`, with no address, and on the paper of another firm."""
+    name = vendor.names[0]
+    if len(vendor.names) > 1 or name.addressed or vendor.clues.keys() & {"domain", "footer"}:
+        return False
+    if not (label_of(name) or vendor.clues.keys() & {"seller", "holder"}) or _heads_its_own_address(name):
+        return False
+    if "seller" in name.intro and len(name.phrase.text[: name.start].split()) > LABEL_WORDS:
+        return False  # a sentence says whose brand this is, or on whose behalf the bill is sent
+    rivals = (each for _, each in ranked(others, VENDOR) if each.clues.keys() & _OF_THE_PAPER)
+    return any(not own_words(each) & own_words(vendor) for each in rivals)
+
+
+def _heads_its_own_address(name: Name) -> bool:
+    phrase = name.phrase
+    block = (each for each in islice(phrase.column_below(), NAME_LINES) if abs(each.x0 - phrase.x0) < each.size)
+    return any(is_an_address(each) or "tax_id" in each.concepts for each in block)
+
+
+def _is_only_at_the_foot(vendor: Entity, others: list[Entity]) -> bool:
+    """A printer or a maker of software may sign another's paper, but with no tax number."""
+    if vendor.clues.keys() & _TIES_IT_TO_THE_BILL or not all(in_the_footer(name.phrase) for name in vendor.names):
+        return False
+    if any(name.line.concepts & {"tax", "tax_id", "company_id"} for name in vendor.names):
+        return False
+    heads = (each.clues.keys() for each in others if each.clues.keys() & {"letterhead", "address", *HEADED})
+    return any(clues & _HEADS_THE_PAPER and not clues & OF_THE_BUYER for clues in heads)
+
+
+def _made_the_template(name: Name) -> bool:
+    above = name.phrase.above(3.0) if "©" in name.phrase.text else None
+    return above is not None and "maker" in above.concepts
+
+
+def _is_one_of_several_sellers(vendor: Entity, others: list[Entity]) -> bool:
+    """An agency or a marketplace names a supplier for each item."""
+    headings = {"bare_firm", "seller"} if "seller" in vendor.clues else {"bare_firm"}
+    return any(each.clues.keys() & headings for each in others)
+
+
+def _is_billed_by_another(vendor: Entity, others: list[Entity], zones: list[Zone]) -> bool:
+    """A broker or a carrier names the seller of the goods, often without an address, but is paid itself."""
+    payees = [each.clues for each in others if "holder" in each.clues]
+    if "holder" in vendor.clues or not payees:
+        return False
+    addressed = any(is_an_address(phrase) for zone in zones if zone.party == "seller" for phrase in zone.phrases)
+    merely_named = vendor.clues.keys() <= {"seller", "legal", "only_other", "foreign_domain"} and not addressed
+    return any("letterhead" in clues or (merely_named and "legal" in clues) for clues in payees)
