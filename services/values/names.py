@@ -17,17 +17,18 @@ _ANY_CASE = (
     r"|s\.p\.a|s\.n\.c|s\.c|s\. ?coop"
     r"|(?:unipessoal,? )?lda|ltda|eireli|b\.v|n\.v|v\.o\.f|bvba|sprl|vzw|asbl"
     r"|sp\.? ?z ?[o0]\.? ?[o0]\.?(?: sp\. ?k)?|sp\. ?[jk]|sp[oó][lł]ka (?:akcyjna|jawna|cywilna|komandytowa)"
-    r"|sp[oó][lł]ka z ograniczon[aą] odpowiedzialno[sś]ci[aą]|(?:spol\. )?s\.? ?r\. ?[o0]|a\. ?s|v\.o\.s|k\.s|d\.o\.o"
+    r"|sp[oó][lł]ka z ograniczon[aą] odpowiedzialno[sś]ci[aą]|(?:spol\. )?s\.? ?r\. ?[o0]|a\. ?s"
+    r"|v\.o\.s|k\.s|z\. ?s|o\.p\.s|d\.o\.o"
     r"|aktiebolag|ab \(publ\)|a/s|aps|oyj?|kft|zrt|k\.k|fze|fzco|fz-llc|w\.l\.l|p?jsc|s\.a\.c|e\.i\.r\.l"
 )
 _CAPITALS_ONLY = (
-    r"EI|DAC|CIC|CLG|AG|KG|UG|SE|eG|SAS|SA|SCI|SNC|SL|SLU|SpA|BV|NV|VOF|AB|HB|AS|ASA|LP|OÜ|UAB|Co|CO(?=\.$)"
+    r"EI|DAC|CIC|CLG|AG|KG|OG|UG|SE|eG|SAS|SA|SCI|SNC|SL|SLU|SpA|BV|NV|VOF|AB|HB|AS|ASA|LP|OÜ|UAB|Co|CO(?=\.$)"
 )
 _EASTERN = (
     r"株式会社|有限会社|合同会社|合資会社|(?:一般|公益)[社財]団法人|(?:股份)?有限公司|\([株有주유]\)|주식회사|유한회사"
 )
 
-_LEADING = r"^(?:SARL|SASU?|EURL|SCI|SELARL|UAB|Stichting|Vereniging)(?= [A-ZÀ-Þ](?!. capital))"
+_LEADING = r"^(?:SARL|SASU?|EURL|SCI|SELARL|EARL|GAEC|SCP|UAB|Stichting|Vereniging)(?= [A-ZÀ-Þ](?!. capital))"
 
 LEGAL_FORM = re.compile(
     rf"(?<=[ ,-])(?:(?i:{_ANY_CASE})|(?<!-)(?:{_CAPITALS_ONLY}))(?![\w'/]|-\S)\.?|{_EASTERN}|{_LEADING}"

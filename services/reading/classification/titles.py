@@ -57,7 +57,7 @@ def _as_title(phrase: Phrase, document: Document) -> Title | None:
     lead = _lead(phrase)
     found = UNKNOWN.union(*(token.concepts for token in lead))
     concept = next((concept for concept in TYPE_OF_CONCEPT if concept in found), None)
-    if not concept or _is_part_of_a_name(phrase, lead):
+    if not concept or _is_part_of_a_name(phrase, lead) or (phrase.text[0].islower() and phrase.text.endswith(".")):
         return None
     size = min(phrase.size / document.body_size - OCR_SIZE_NOISE * phrase.words[0].ocr, 2.0)
     bracket = (phrase.text + "(").index("(", lead[0].end)

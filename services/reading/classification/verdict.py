@@ -1,6 +1,8 @@
 """The type that the titles and the rest of the page agree on, and how sure that is."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice, pairwise
 
 from services.domain.analysis import PAYABLE_TYPES
 from services.reading.classification.outcome import LIKELY, MIN_MENTION, MIN_TITLE, SURE, UNSURE, Classification, Signs
@@ -20,7 +22,20 @@ _LAST_DIGITS = re.compile(r"(?<![\d.,/-])\d{4}\)?$")
 
 def lists_invoices(document: Document) -> bool:
     """As a statement of account does, each with its date and amount."""
-    return sum("invoice" in line.concepts and bool(document.money_on(line)) for line in document.dates) > 1
+    listed = [line for line in document.dates if document.money_on(line)]
+    return sum("invoice" in line.concepts for line in listed) > 1 or any(map(_heads_invoices, _headers(listed)))
+
+
+def _headers(rows: list[Line]) -> Iterator[Line]:
+    """The lines over two or more such rows."""
+    for first, second in pairwise(rows):
+        if first.index and second.page is first.page and second.index == first.index + 1:
+            yield first.siblings[first.index - 1]
+
+
+def _heads_invoices(header: Line) -> bool:
+    numbers = (each for each in header.phrases if each.concepts - {"number", "your"} == {"invoice"} and not each.coded)
+    return any(sum(cell.coded for cell in islice(each.column_below(), 2)) == 2 for each in numbers)
 
 
 def classify(document: Document, titles: list[Title], signs: Signs) -> Classification:
@@ -28,8 +43,8 @@ def classify(document: Document, titles: list[Title], signs: Signs) -> Classific
         return Classification("purchase_order", LIKELY, titles[0].phrase)
     if not titles or titles[0].score < MIN_TITLE:
         return untitled(document, titles, signs)
-    if signs.lists_invoices and not signs.taxed and titles[0].concept == "statement" and titles[0].score >= 1:
-        return Classification("statement", LIKELY, titles[0].phrase)
+    if signs.lists_invoices and (listing := _as_a_list(document, titles, signs)):
+        return listing
     title = titles[0]
     document_type = TYPE_OF_CONCEPT[title.concept]
     if _serves_as_either(title):
@@ -51,6 +66,20 @@ def classify(document: Document, titles: list[Title], signs: Signs) -> Classific
     else:
         doubted = _may_be_a_bill(document, document_type, titles, signs)
     return Classification(document_type, UNSURE if doubted else confidence, title.phrase)
+
+
+def _as_a_list(document: Document, titles: list[Title], signs: Signs) -> Classification | None:
+    """`Invoice` then heads a column or names a row, unless it is set as a title."""
+    title = titles[0]
+    if signs.taxed or "dunning" in document.concepts:
+        return None
+    if title.concept == "statement" and title.score >= 1:
+        return Classification("statement", LIKELY, title.phrase)
+    in_a_row = len(title.phrase.line.phrases) > 2 and title.phrase.size <= document.body_size
+    if title.concept != "invoice" or not in_a_row:
+        return None
+    other = next((each for each in titles if TYPE_OF_CONCEPT[each.concept] in ("statement", "other")), None)
+    return Classification(TYPE_OF_CONCEPT[other.concept] if other else "other", UNSURE, other.phrase if other else None)
 
 
 def _chasing(titles: list[Title], signs: Signs) -> Classification:

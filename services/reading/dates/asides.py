@@ -94,7 +94,8 @@ def is_of_the_small_print(date: Date, labels: list[Label], head: Document) -> bo
     if date.line.page is not head.first_page:
         return not any(label.concepts & {"date", *OWN_KINDS} for label in labels)
     phrase = date.phrase
-    if date.line.index <= TOP_LINES or not phrase.unknown or phrase.concepts.intersection(OWN_KINDS):
+    of_a_permit = phrase.unknown or "other_document" in phrase.concepts
+    if date.line.index <= TOP_LINES or not of_a_permit or phrase.concepts.intersection(OWN_KINDS):
         return False
     return any("number" in token.concepts for token in phrase.tokens_in(0, date.start))
 

@@ -83,10 +83,17 @@ def _start(phrase: Phrase, position: int) -> int:
     else:
         introduced = phrase.index > 0 or ("order" not in before.concepts and _is_under_a_label(phrase))
     a_letter = before.end - before.start == 1 and "number" not in before.concepts and phrase.text[before.end] == " "
-    numbered = earlier is not None and "number" in earlier.concepts | phrase.tokens[max(0, position - 3)].concepts
-    a_series = numbered and not phrase.text.isupper() and "number" not in before.concepts  # it alone is in capitals
-    a_series = a_series and phrase.text_of(before).isupper()
-    return before.start if introduced and (a_letter or a_series or before.concepts <= _ALSO_PREFIXES) else token.start
+    is_a_prefix = a_letter or before.concepts <= _ALSO_PREFIXES or _is_a_series(phrase, position - 1)
+    return before.start if introduced and is_a_prefix else token.start
+
+
+def _is_a_series(phrase: Phrase, position: int) -> bool:
+    """Capitals after a `No.` that is not in capitals, whatever they spell."""
+    letters, left = phrase.tokens[position], phrase.left()
+    label = Label.of(left) if left and not position and not left.coded else label_before(phrase, letters.start)
+    lead = phrase.text[: letters.start] or (left.text if left else "")
+    numbered = "number" in label.concepts and letters.concepts.isdisjoint(_INTRODUCES | {"tax"})
+    return numbered and phrase.text_of(letters).isupper() and not lead.isupper()
 
 
 def _is_under_a_label(phrase: Phrase) -> bool:

@@ -18,6 +18,8 @@ MAX_PHRASE_WORDS = 80
 _BULLETS = frozenset("•●·▪■◆")
 _LOOK_ALIKES = str.maketrans({"º": "°", "№": "N°", "∙": "·", "⋅": "·"} | dict.fromkeys("\u00ad\u2010\u2011\u2012", "-"))
 """Many fonts give their hyphen the code of a soft one."""
+_SPACED_IDEOGRAPHS = re.compile("[\u4e00-\u9fff]{2}")
+"""A title such as `領 収 証` has a whole blank between its characters."""
 _RULE = re.compile(r"[-_=.*~·…─━\u00ad]{3,}")
 _ENDS_IN_A_SEPARATOR = re.compile(r"\d[.,]$")
 _SIGN_AND_THOUSANDS = re.compile(r"[$€£]\d{1,3},$")
@@ -69,6 +71,8 @@ def phrases_in(row: list[Word]) -> list[list[Word]]:
     for previous, word in pairwise(row):
         size = min(word.y1 - word.y0, previous.y1 - previous.y0)
         widest = 2 * PHRASE_GAP if word.text in _BULLETS or previous.text in _BULLETS else PHRASE_GAP
+        if len(word.text) == 1 == len(previous.text) and _SPACED_IDEOGRAPHS.match(previous.text + word.text):
+            widest = LETTER_SPACING
         if word.x0 - previous.x1 > widest * size or word.cell != previous.cell or len(groups[-1]) == MAX_PHRASE_WORDS:
             groups.append([word])
         elif word.text != previous.text or word.x0 - previous.x0 > 0.2 * size:  # else printed twice, to look bold

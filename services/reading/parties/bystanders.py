@@ -42,8 +42,10 @@ def _is_only_mentioned(vendor: Entity, others: list[Entity]) -> bool:
 
 def _heads_its_own_address(name: Name) -> bool:
     phrase = name.phrase
-    block = (each for each in islice(phrase.column_below(), NAME_LINES) if abs(each.x0 - phrase.x0) < each.size)
-    return any(is_an_address(each) or "tax_id" in each.concepts for each in block)
+    block = [each for each in islice(phrase.column_below(), NAME_LINES) if abs(each.x0 - phrase.x0) < each.size]
+    addresses = [each for each in block if is_an_address(each)]
+    whole = len(addresses) > 1 or any("street" in each.concepts or "," in each.text for each in addresses)
+    return whole or any("tax_id" in each.concepts for each in block)
 
 
 def _is_only_at_the_foot(vendor: Entity, others: list[Entity]) -> bool:

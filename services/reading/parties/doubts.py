@@ -119,12 +119,13 @@ def _begins_a_longer_name(vendor: Entity) -> bool:
 
 
 def _is_a_monogram(vendor: Entity, others: list[Entity]) -> bool:
-    """Mere initials, with some other name right under them."""
+    """Mere initials, with some other name right under them or in the letterhead."""
     logo = vendor.names[0]
     if any(len(name.key) > MONOGRAM_LETTERS or name.legal for name in vendor.names) or "domain" in vendor.clues:
         return False
     under = logo.phrase.below(LOGO_GAP)
-    return any(name.phrase is under for each in others for name in each.names)
+    heads = (each for each in others if each.clues.keys() >= {"letterhead"} and each.clues.keys() & HEAVIER)
+    return any(heads) or any(name.phrase is under for each in others for name in each.names)
 
 
 def _stands_left_of(name: Name, other: Name) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from services.reading.classification.titles import KINDS
 from services.reading.page.grouping import wider_than_a_space
 from services.reading.page.labels import NEUTRAL, concepts
 from services.reading.page.layout import Phrase
@@ -170,6 +171,8 @@ def _are_one_headline(first: Phrase, second: Phrase) -> bool:
     """Two lines of the same large type, over smaller text."""
     if abs(first.size - second.size) > 0.1 * first.size or second.concepts & OF_A_LABEL:
         return False
+    if len(second.words) == 2 and forms_in(second.text) and first.words[0].bold and second.words[0].bold:
+        return not first.concepts & KINDS and not first.text.startswith(second.words[0].text)
     if not second.unknown:
         smallest = min(each.size for line in second.line.around(1) for each in line.phrases)
         return bool(TRADE.fullmatch(second.text)) and second.size > HEADLINE * smallest

@@ -24,6 +24,7 @@ _JOINING_WORD = re.compile(
 _NOT_OF_A_NAME = re.compile(r"[$€£¥%?=\[\]{}<>]|(?<!\S)[a-zà-ÿ]{4,}[.!] ")
 _NAMES_AN_AGENT = re.compile(r"(?:\S+ von|.* (?:by|from|par|por|door|durch|przez|av)) [A-ZÀ-Ž]")
 """`Fulfilled by Acme Ltd`, whatever the verb."""
+_LEADING_WORDS = re.compile(r"[A-ZÀ-Ž][^\d:,]+, ")
 _MORE_WORDS = re.compile(r"(?:,| [-–/]) ([A-ZÀ-Ž][^\d@:]+)")
 
 
@@ -34,13 +35,23 @@ def may_be_cut_short(party: Entity) -> bool:
 
 def is_ragged(party: Entity) -> bool:
     """With or without a legal form."""
-    return _is_torn(party) or _may_hold_its_label(party)
+    return _is_torn(party) or _may_hold_its_label(party) or all(map(_may_begin_earlier, party.names))
 
 
 def _has_more_words(name: Name) -> bool:
     more = None if name.legal or TRADE.search(name.text) else _MORE_WORDS.fullmatch(name.phrase.text, name.end)
     known = any(token.concepts - NEUTRAL for token in name.phrase.tokens if token.start > name.end)
     return bool(more and not known and not only_describes(more[1]))
+
+
+def _may_begin_earlier(name: Name) -> bool:
+    """One word and a form, after a comma: `Quinta Alta, Vinhos, Lda.`"""
+    lead = name.phrase.text[: name.start]
+    return (
+        name.legal
+        and len(without_its_form(name.text).strip(" ,").split()) == 1
+        and bool(_LEADING_WORDS.fullmatch(lead))
+    )
 
 
 def _is_torn(party: Entity) -> bool:

@@ -21,7 +21,9 @@ MAX_PHRASE_LENGTH = 300
 STRANGE = frozenset({"unknown"})
 """Stands for a word of a label that is not in the vocabulary."""
 
-_WEB_OR_STAMP = re.compile(r"@|www\.|https?\b|\.(?:com|net|org)/|^(?:sample|example|test|muster)$", re.IGNORECASE)
+_WEB_OR_STAMP = re.compile(
+    r"@|www\.|https?\b|\.(?:com|net|org)/|^(?:sample|example|test|muster)$|\d月\d", re.IGNORECASE
+)
 _INITIALS = re.compile(r"(?:[A-Z]\.){3}")
 _HONORIFIC = re.compile(r" ?(?:御中|様|殿|귀하|귀중)$")
 _INTRODUCES = concepts("seller buyer holder third_party")

@@ -7,10 +7,11 @@ from services.reading.classification.titles import KINDS
 from services.reading.page.candidates import Candidate, decide
 from services.reading.page.codes import Code
 from services.reading.page.document import Document
-from services.reading.page.labels import HEADING_REACH, Label
+from services.reading.page.labels import HEADING_REACH, NEUTRAL, Label, concepts
 from services.reading.page.layout import Phrase
 from services.reading.page.meaning import Meaning
 from services.reading.page.spans import Span
+from services.reading.page.tokens import UNKNOWN
 from services.reading.references.meanings import NUMBER_BY_TYPE
 from services.reading.references.misreadings import mind_misreadings
 from services.reading.references.shapes import plausibility
@@ -19,9 +20,14 @@ from services.reading.references.unlabelled import TITLE_REACH, by_the_title, na
 PLAUSIBLE = 0.55
 CITED = 0.7
 CLEARLY_LABELLED = 0.8
+IN_THE_TITLE = 0.86
 BESIDE_THE_TITLE = 0.9
 UNOPPOSED_BONUS = 0.03
 LONGEST_COUNT = 2
+TITLE_WORDS = 3
+LARGE_TYPE = 1.15
+
+_IN_A_TITLE = NEUTRAL | concepts("number paid balance qualified")
 
 _SENTENCE_GOES_ON = re.compile(r"(?: [a-zà-ÿ]+){3}")
 _NOT_ALPHANUMERIC = re.compile(r"\W")
@@ -31,7 +37,8 @@ def read_number(document: Document, codes: list[Code], document_type: str, title
     meaning = NUMBER_BY_TYPE.get(document_type)
     if not meaning:
         return None
-    labelled = [(code, _rate(document, code, score, title)) for code in codes if (score := meaning.score(code.labels))]
+    rated = ((code, max(meaning.score(code.labels), _in_a_heading(code, title, document))) for code in codes)
+    labelled = [(code, _rate(document, code, score, title)) for code, score in rated if score]
     scores = {code.span: score for code, score in labelled}
     if not any(score >= CLEARLY_LABELLED and _settles_it(document, code) for code, score in labelled):
         spans = [span for span in by_the_title(codes, title) if not _is_a_quantity(span, document)] if title else []
@@ -47,6 +54,18 @@ def read_number(document: Document, codes: list[Code], document_type: str, title
     if field.source == "ocr":
         mind_misreadings(field, [each.span for each in candidates if each.value == field.value])
     return field
+
+
+def _in_a_heading(code: Code, title: Phrase | None, document: Document) -> float:
+    """A prominent title may have a word that we do not know: `Receipted invoice 17`, `Facture acquittée n° 17`."""
+    span, phrase = code.span, code.span.phrase
+    if phrase is not title or not (phrase.words[0].bold or phrase.size >= LARGE_TYPE * document.body_size):
+        return 0.0
+    lead = phrase.tokens_in(0, span.start)
+    found = UNKNOWN.union(*(token.concepts for token in lead))
+    leads_up = bool(lead) and all(token.kind == "word" for token in lead) and lead[-1].concepts & (KINDS | {"number"})
+    one_kind = len(found & KINDS) == 1 and found - KINDS <= _IN_A_TITLE
+    return IN_THE_TITLE if leads_up and one_kind and len(lead) <= TITLE_WORDS else 0.0
 
 
 def _rate(document: Document, code: Code, score: float, title: Phrase | None) -> float:

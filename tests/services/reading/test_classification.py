@@ -93,3 +93,23 @@ def test_a_receipts_number_does_not_make_an_untitled_invoice_a_receipt():
         head="^Harlow Quill Ltd\n14 Foundry Lane\n\n\nReceipt no.: 88412\n", sums=(*SUMS, "Amount due|120.00")
     )
     assert analysis.document_type == "invoice" or reasons(analysis)
+
+
+@pytest.mark.parametrize("title", ["", "                                            STATEMENT\n"])
+def test_a_list_of_invoices_is_not_saved_as_its_first(title):
+    analysis = analyse(f"""^Harlow Quill Ltd
+14 Foundry Lane
+{title}
+Marrowgate Studios Ltd
+8 Canal Wharf
+
+Invoice        Date              Amount
+16-2291        28 March 2026     £148.00
+16-2344        19 April 2026      £63.00
+               Balance due       £211.00
+""")
+    assert not analysis.payable
+
+
+def test_a_japanese_title_may_have_blanks_between_its_characters():
+    assert analyse("領  収  証\n\n株式会社北斗 様\n合計    ¥12,000\n").document_type == "receipt"

@@ -195,3 +195,13 @@ def test_a_series_in_capitals_is_kept_even_if_it_spells_a_preposition():
 def test_a_vague_label_does_not_overrule_the_number_by_the_title(other):
     details = f"No. 2041\n{other}\nInvoice date: 17 March 2026\n"
     assert saved("invoice_number", buyer="", details=details) in (None, "2041")
+
+
+@pytest.mark.parametrize("title", ["Receipted Invoice 2041", "Facture acquittée N° 2041"])
+def test_the_number_in_a_large_title_is_taken_despite_a_stray_word(title):
+    head = f"^Harlow Quill Ltd\n14 Foundry Lane\n\n^{title}\n"
+    assert invoice(head=head, details="Invoice date: 17 March 2026\n").fields["invoice_number"].confidence >= 0.8
+
+
+def test_a_series_that_spells_a_word_is_kept_beside_its_label():
+    assert saved("invoice_number", details=DETAILS.replace("2041", "DN 2041")) == "DN 2041"

@@ -195,3 +195,8 @@ def test_a_passenger_is_not_saved_as_the_buyer_beside_a_firm_that_pays():
         "\nPaid by:   Marrowgate Studios Ltd\n\n\nPassenger      Flight\nMs Ilse Varga  CQ571\nMs Ilse Varga  CQ572\n\n"
     )
     assert saved("buyer_name", buyer=buyer) in ("empty", "Marrowgate Studios Ltd")
+
+
+def test_a_name_is_not_cut_at_a_comma_before_its_last_word():
+    buyer = "\nBill to\nQuinta da Fraga, Vinhos, Lda.\n8 Canal Wharf\n\n"
+    assert saved("buyer_name", buyer=buyer) in ("empty", "Quinta da Fraga, Vinhos, Lda.")

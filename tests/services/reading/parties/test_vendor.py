@@ -414,3 +414,13 @@ def test_a_firm_that_is_only_mentioned_does_not_overrule_a_plain_letterhead(labe
 @pytest.mark.parametrize("line", ["Formerly Fenwick Foods Ltd", "A Fenwick Group company"])
 def test_an_old_name_or_a_parent_under_the_vendors_does_not_take_its_place(line):
     assert saved("vendor_name", head=f"Harlow Quill\n{line}\n14 Foundry Lane\n\n^Invoice\n") in (None, "Harlow Quill")
+
+
+def test_initials_beside_the_name_are_not_saved_for_it():
+    head = "^TJ                         ^Tennis Jednota Harlow\n14 Foundry Lane\nTel. 0113 496 0000\n\n^Invoice\n"
+    assert saved("vendor_name", head=head) in (None, "Tennis Jednota Harlow")
+
+
+def test_a_franchisor_is_not_the_vendor():
+    foot = "~~~\nAn independently operated franchise of Harlow Franchise Systems, Inc."
+    assert saved("vendor_name", head="^Harlow of Leeds\n14 Foundry Lane\n\n^Invoice\n", foot=foot) == "Harlow of Leeds"
