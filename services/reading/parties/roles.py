@@ -7,7 +7,7 @@ from services.domain.policy import Company
 from services.reading.page.candidates import Candidate, alternatives, joint_certainty
 from services.reading.page.labels import concepts
 from services.reading.parties.comparisons import compare, mark_the_address_beside_the_delivery, mark_the_addressee
-from services.reading.parties.doubts import doubts_the_buyer, doubts_the_vendor
+from services.reading.parties.doubts import MONOGRAM_LETTERS, doubts_the_buyer, doubts_the_vendor
 from services.reading.parties.entities import Entity, is_abbreviated, spells_out
 from services.reading.parties.names import Name
 from services.reading.parties.weights import BUYER, CLUES, OF_THE_BUYER, VENDOR, Ranking, ranked
@@ -110,7 +110,7 @@ def _best_mention(entity: Entity, heading: str) -> Name:
         names,
         key=lambda name: (
             name.legal,
-            not is_abbreviated(name),
+            not is_abbreviated(name) and len(name.key) > MONOGRAM_LETTERS,
             name is entity.clues.get(heading),
             not name.start and not name.phrase.concepts.isdisjoint(_OF_AN_IMPRINT),
             any(spells_out(name, logo) for logo in names),
