@@ -25,6 +25,8 @@ def misses_its_title(document: Document, kind: Classification, signs: Signs, nam
     least = HEADING_TYPE * document.body_size
     if not signs.total or (kind.title and not _may_be_cited(kind.title, least, kind.document_type, signs)):
         return False
+    if kind.document_type == "invoice" and kind.title and _is_its_own_label(kind.title, document):
+        return False
     page, parties = document.first_page, [squeeze(name) for name in names]
     head = (each for each in document.phrases if each.line.page is page and each.y0 < HEAD * page.height)
     return any(each.size >= least and _is_unexplained(each, parties) for each in head)
@@ -33,6 +35,11 @@ def misses_its_title(document: Document, kind: Classification, signs: Signs, nam
 def _may_be_cited(title: Phrase, large: float, document_type: str, signs: Signs) -> bool:
     """`Payment advice` also heads the stub of an invoice, which shows by its tax."""
     return title.size < large and is_a_label(title) if document_type in PAYABLE_TYPES else signs.taxed
+
+
+def _is_its_own_label(title: Phrase, document: Document) -> bool:
+    """It opens the page, or the page has a due date. The large word is then a brand."""
+    return title.line is document.lines[0] or any(each.concepts == {"due", "date"} for each in document.phrases)
 
 
 def _is_unexplained(heading: Phrase, parties: list[str]) -> bool:

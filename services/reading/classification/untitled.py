@@ -1,5 +1,7 @@
 """The type of a document that has no clear title, by what else it says."""
 
+import re
+
 from services.reading.classification.outcome import LIKELY, MIN_MENTION, UNSURE, Classification, Signs
 from services.reading.classification.titles import KINDS, TYPE_OF_CONCEPT, Title
 from services.reading.page.document import Document
@@ -7,6 +9,7 @@ from services.reading.page.labels import concepts
 from services.reading.page.layout import Phrase
 
 _OF_A_BILL = (KINDS - {"receipt"}) | {"due", "terms"}
+_LAST_DIGITS = re.compile(r"(?<![\d.,/-])\d{4}\)?$")
 _OF_PAYING = concepts("iban bank account holder paid card due")
 
 
@@ -40,7 +43,7 @@ def untitled(document: Document, titles: list[Title], signs: Signs) -> Classific
         if best.concept in ("quote", "other_document") or not signs.due:
             sure = best.concept == "quote" and not signs.due and _is_its_own_number(best.phrase, document)
             return Classification(TYPE_OF_CONCEPT[best.concept], LIKELY if sure else UNSURE, best.phrase)
-    if found & {"tendered", "change"} and "invoice" not in found:
+    if (found & {"tendered", "change"} or names_a_card(document)) and "invoice" not in found:
         return Classification("receipt", UNSURE)
     return Classification("credit_note" if signs.negative else "invoice", UNSURE)
 
@@ -49,3 +52,8 @@ def _is_its_own_number(label: Phrase, document: Document) -> bool:
     """A quote's number on a line of its own, or on a page that expires and never falls due."""
     expires = "period" in document.concepts and document.concepts.isdisjoint({"due", "iban", "paid"})
     return not label.unknown and (len(label.line.phrases) == 1 or (expires and "number" in label.concepts))
+
+
+def names_a_card(document: Document) -> bool:
+    """One card by its last digits, rather than the kinds that are accepted."""
+    return any("card" in each.concepts and _LAST_DIGITS.search(each.text) for each in document.phrases)

@@ -1,13 +1,12 @@
 """The type that the titles and the rest of the page agree on, and how sure that is."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from services.domain.analysis import PAYABLE_TYPES
 from services.reading.classification.outcome import LIKELY, MIN_MENTION, MIN_TITLE, SURE, UNSURE, Classification, Signs
 from services.reading.classification.titles import NEVER_CITED, OFTEN_CITED, TYPE_OF_CONCEPT, Title
-from services.reading.classification.untitled import is_a_numbered_order, untitled
+from services.reading.classification.untitled import is_a_numbered_order, names_a_card, untitled
 from services.reading.page.document import Document
 from services.reading.page.labels import concepts
 from services.reading.page.layout import Line
@@ -17,7 +16,6 @@ CREDIT_NOTE_CODE = 381
 
 _OF_A_CORRECTION = concepts("invoice corrective reversal previous order")
 """A `Gutschrift` that speaks of none of these may be what the law calls so: a self-billed invoice."""
-_LAST_DIGITS = re.compile(r"(?<![\d.,/-])\d{4}\)?$")
 
 
 def lists_invoices(document: Document) -> bool:
@@ -111,7 +109,8 @@ def _contradicts(other: Title, title: Title, signs: Signs) -> bool:
     if one == "receipt" and "number" in title.phrase.concepts and title.score < 1 and signs.due:
         return True  # two labels, and no title
     may_cite = one in PAYABLE_TYPES or ("unbilled" in title.phrase.concepts and title.score >= 1)
-    return not (may_cite and other.concept == "invoice" and "number" in other.phrase.concepts)
+    numbered = "number" in other.phrase.concepts or (one == "credit_note" and other.phrase.coded and other.score < 1)
+    return not (may_cite and other.concept == "invoice" and numbered)
 
 
 def _may_be_another_kind(document: Document, document_type: str, titles: list[Title], signs: Signs) -> bool:
@@ -142,7 +141,7 @@ def _may_be_a_bill(document: Document, document_type: str, titles: list[Title], 
     # Bills from utilities and shops are often headed `Statement` or `Order`.
     settled = bool(document.concepts & {"card", "tendered", "paid"}) and signs.taxed
     charged = signs.taxed and document_type in ("statement", "other", "contract")
-    bought = document_type == "purchase_order" and ("paid" in document.concepts or _names_a_card(document))
+    bought = document_type == "purchase_order" and ("paid" in document.concepts or names_a_card(document))
     return invoiced or bought or (signs.total and (signs.due or settled or charged or title.score < 0.75))
 
 
@@ -150,8 +149,3 @@ def _gives_the_credit_code(line: Line) -> bool:
     """Viewers of e-invoices print the type as its code in UNTDID 1001."""
     about_the_type = line.concepts & {"invoice", "document"} and "number" not in line.concepts
     return bool(about_the_type) and line.text.endswith(f": {CREDIT_NOTE_CODE}")
-
-
-def _names_a_card(document: Document) -> bool:
-    """One card by its last digits, rather than the kinds that are accepted."""
-    return any("card" in each.concepts and _LAST_DIGITS.search(each.text) for each in document.phrases)

@@ -10,17 +10,19 @@ from services.reading.page.tokens import UNKNOWN
 from services.values.vocabulary import MONTHS, Concepts
 
 TOP_LINES = 10
-LONGEST_DATE = len("30 September 2026 through ")
+LONGEST_DATE = len("30th September 2026 through ")
 MAX_WORDS_AFTER = 3
 FOOT_OF_THE_PAGE = 0.88
 
 _CITED = concepts("order quote delivery_note contract previous")
 EVENTS = _CITED | {"delivery", "payment", "due"}
 _TO = r" ?(?:[-–~〜→]|to|bis|au|al|a|do|t/m|till|through) ?"
+_TH = r"(?:st|nd|rd|th|\.)?"
 _ENDS_A_RANGE = re.compile(
-    rf"(?:\d[./-]\d\d?[./-](?:\d{{4}}|\d\d?)?|[^\W\d]{{3}} \d\d?(?:, \d{{4}})?|\d [^\W\d]{{3,9}}(?: \d{{4}})?|日){_TO}$"
+    rf"(?:\d[./-]\d\d?[./-](?:\d{{4}}|\d\d?)?|[^\W\d]{{3}} \d\d?(?:, \d{{4}})?|\d{_TH} [^\W\d]{{3,9}}(?: \d{{4}})?"
+    rf"|日){_TO}$"
 )
-_OPENS_A_RANGE = re.compile(rf"{_TO}(?:\d{{1,4}}[./年-]\d|\d\d? [^\W\d]{{3}}|[^\W\d]{{3,9}} \d\d?,)")
+_OPENS_A_RANGE = re.compile(rf"{_TO}(?:\d{{1,4}}[./年-]\d|\d\d?{_TH} [^\W\d]{{3}}|[^\W\d]{{3,9}} \d\d?,)")
 
 
 def is_in_a_range(date: Date) -> bool:

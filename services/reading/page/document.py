@@ -136,9 +136,11 @@ def _before_thousandths(lines: list[Line], numbers: list[tuple[Phrase, Printed]]
 def _amounts(numbers: list[tuple[Phrase, Printed]], mark: DecimalMark | None) -> dict[Line, list[Amount]]:
     with_cents = [not number.percent and bool(_CENTS.search(number.digits)) for _, number in numbers]
     shows_cents = sum(with_cents) >= 2 and not any(phrase.words[0].cell for phrase, _ in numbers)
+    has_cents = any(with_cents)
     amounts: dict[Line, list[Amount]] = {}
     for (phrase, number), cents in zip(numbers, with_cents, strict=True):
         plain = not shows_cents and number.end == len(phrase.text) and not re.match(r"0\d|\d{9}", number.digits)
+        plain = plain and not (has_cents and "card" in phrase.concepts)  # its last digits
         alone = number.end - number.start == len(phrase.text) and not number.digits.replace(" ", "").isdigit()
         money = not number.percent and (cents or plain or alone or number.mark is not None)
         amount = Amount(phrase, number.start, number.end, number, number.value(mark), money)

@@ -20,8 +20,12 @@ def heads_the_principal(phrase: Phrase) -> bool:
 
 
 def is_the_agent(name: Span) -> bool:
+    """Its sentence goes on to say `on behalf of`."""
     token = _on_behalf_in(name.phrase)
-    return token is not None and name.end <= token.start
+    if token or not name.phrase.concepts & _OF_ISSUING:
+        return token is not None and name.end <= token.start
+    below = islice(name.phrase.column_below(1.0), WRAPPED_LINES)
+    return any(name.phrase in _lines_before(each) for each in below if "principal" in each.concepts)
 
 
 def misses_the_principal(document: Document, mentions: list[Span]) -> bool:
@@ -35,7 +39,14 @@ def _on_behalf_in(phrase: Phrase) -> Token | None:
     if "principal" not in phrase.concepts:
         return None
     token = next(each for each in phrase.tokens if "principal" in each.concepts)
-    return token if any(each.concepts & _OF_ISSUING for each in phrase.tokens_in(0, token.end)) else None
+    lead: list[Phrase | Token] = [*_lines_before(phrase), *phrase.tokens_in(0, token.end)]
+    return token if any(each.concepts & _OF_ISSUING for each in lead) else None
+
+
+def _lines_before(phrase: Phrase) -> list[Phrase]:
+    """Of a sentence that wraps, as its opening in small letters shows."""
+    first = phrase.above(1.0) if phrase.text[0].islower() else None
+    return [each for each in (first, first.above(1.0) if first else None) if each]
 
 
 def _follows(name: Span, phrase: Phrase, token: Token) -> bool:

@@ -44,7 +44,7 @@ def _heads_its_own_address(name: Name) -> bool:
     phrase = name.phrase
     block = [each for each in islice(phrase.column_below(), NAME_LINES) if abs(each.x0 - phrase.x0) < each.size]
     addresses = [each for each in block if is_an_address(each)]
-    whole = len(addresses) > 1 or any("street" in each.concepts or "," in each.text for each in addresses)
+    whole = len(addresses) > 1 or any(each.concepts & {"street", "address"} or "," in each.text for each in addresses)
     return whole or any("tax_id" in each.concepts for each in block)
 
 

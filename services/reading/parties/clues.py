@@ -15,6 +15,7 @@ from services.reading.parties.entities import (
     owns,
     shares_a_word,
     with_the_imprint,
+    with_the_logo,
 )
 from services.reading.parties.names import Name
 from services.reading.parties.zones import Party, Zone, party_named, party_of
@@ -33,7 +34,7 @@ def entities_of(document: Document, zones: list[Zone]) -> list[Entity]:
             entity.clues["repeated"] = entity.names[0]
         if page.domains:
             entity.clues[_domain_clue(entity, page.domains)] = entity.names[0]
-    return with_the_imprint(entities)
+    return with_the_logo(with_the_imprint(entities))
 
 
 def _domain_clue(entity: Entity, domains: set[str]) -> str:

@@ -20,7 +20,7 @@ def unnamed_total(ledger: Ledger, document: Document) -> Figure | None:
     named = {each.amount: each for each in ledger.figures if max(each.roles.values()) > UNNAMED}
     if not named:
         return _under_the_rows(ledger, document) or _under_a_column(document)
-    understood = {amount for amount, each in named.items() if "total" in each.roles or not each.label.unknown}
+    understood = {amount for amount, each in named.items() if "total" in each.roles or _is_well_known(each)}
     for amount in chain(_under_a_step(named, document), _net_and_tax(ledger, document)):
         if amount not in understood and amount.line.concepts.isdisjoint(_OF_ANOTHER_TIME):
             total = Figure(amount, {"total": BY_ITS_SUM_ALONE})
@@ -29,7 +29,13 @@ def unnamed_total(ledger: Ledger, document: Document) -> Figure | None:
             if proof.strength > TAX_INCLUDED and printed and (proof.tax or amount not in named):
                 return total
     all_vague = all(max(each.roles.values()) <= THE_ONLY_SUM for each in named.values())
-    return _under_a_column(document) if all_vague else None
+    return _under_a_column(document) if all_vague else _restating_the_subtotal(ledger, document)
+
+
+def _is_well_known(figure: Figure) -> bool:
+    """Not just set under some column's heading."""
+    alone = figure.amount.text == figure.line.text
+    return not figure.label.unknown and not (alone and max(figure.roles.values()) <= WELL_NAMED)
 
 
 def name_the_subtotal(figures: list[Figure], document: Document) -> None:
@@ -61,6 +67,17 @@ def _under_a_column(document: Document) -> Figure | None:
     last = next(last_amounts(reversed(document.amounts), document), None)
     alone = last and last.text == last.line.text and last.printed.mark
     return Figure(last, {"total": BY_THE_COLUMN}) if last and alone and sums_up_a_column(last, document) else None
+
+
+def _restating_the_subtotal(ledger: Ledger, document: Document) -> Figure | None:
+    """With no tax and no total named, the last money on the page stands unlabelled and equals the subtotal."""
+    last = next(last_amounts(reversed(document.amounts), document), None)
+    if not last or ledger.taxed or last.text != last.line.text or not last.printed.mark:
+        return None
+    if any(each.amount is not last for each in ledger.having("total")):
+        return None
+    restated = any(each.value == last.value and each.figures[0].amount is not last for each in ledger.subtotals)
+    return Figure(last, {"total": BY_THE_COLUMN}) if restated else None
 
 
 def _under_the_rows(ledger: Ledger, document: Document) -> Figure | None:

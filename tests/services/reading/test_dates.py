@@ -218,3 +218,8 @@ def test_a_date_column_is_not_the_orders_for_standing_two_after_it():
 2041           7710         16 March 2026    17 March 2026
 """
     assert saved("issue_date", details=details) == "2026-03-17"
+
+
+def test_a_period_may_be_written_with_ordinals():
+    details = "Invoice number: 2041\n17th March 2026\nBilling period: 17th March 2026 - 17th March 2027\n"
+    assert saved("issue_date", details=details) == "2026-03-17"

@@ -353,3 +353,20 @@ def test_a_row_of_boxes_that_ends_in_the_documents_total_is_no_item():
 """
     sums = "Imponibile        Imposta\n100,00            20,00\n\n"
     assert saved_sums(f"{TABLE.replace('.', ',')}{sums}{boxes}", "total", "tax_total") == ("120.00", "20.00")
+
+
+def test_an_unlabelled_sum_under_the_tax_table_is_the_total():
+    sums = """                       Rate       Base          VAT
+                       20 %       £100.00    £20.00
+                                            £120.00
+"""
+    assert saved_sums(TABLE + sums, "total", "tax_total") == ("120.00", "20.00")
+
+
+def test_an_unlabelled_sum_that_restates_the_subtotal_is_the_total():
+    assert saved("total", sums=("Subtotal|£100.00", "Adjustments|0", "|£100.00")) == "100.00"
+
+
+def test_the_last_digits_of_a_card_are_no_sum():
+    text = "^Harlow Quill Ltd\n14 Foundry Lane\n^Receipt\nDate: 17 March 2026\n\nTotal paid: $154.00\n"
+    assert not analyse(f"{text}Payment method: Mastercard ending 2207").fields["total"].alternatives

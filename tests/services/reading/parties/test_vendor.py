@@ -424,3 +424,15 @@ def test_initials_beside_the_name_are_not_saved_for_it():
 def test_a_franchisor_is_not_the_vendor():
     foot = "~~~\nAn independently operated franchise of Harlow Franchise Systems, Inc."
     assert saved("vendor_name", head="^Harlow of Leeds\n14 Foundry Lane\n\n^Invoice\n", foot=foot) == "Harlow of Leeds"
+
+
+@pytest.mark.parametrize("logo", ["zoomo", "MAKSETTU"])
+def test_the_firm_under_a_logo_is_the_vendor(logo):
+    head = f"^{logo}\nHarlow Quill Ltd\n14 Foundry Lane\nVAT no. GB980780684\n\n^Invoice\n"
+    assert saved("vendor_name", head=head) == "Harlow Quill Ltd"
+
+
+def test_the_words_on_behalf_of_may_wrap():
+    head = "^Invoice\n\nInvoice issued by Ridenow\nTechnologies Ltd on\nbehalf of:\n\n\n\n\nName: Harlow Taxi\n"
+    foot = "~~~\nRidenow Technologies Ltd, 14 Foundry Lane, Leeds LS1 4DY     VAT no. GB980780684"
+    assert saved("vendor_name", head=head, foot=foot) in (None, "Harlow Taxi")
