@@ -6,6 +6,7 @@ from services.reading.page.labels import NEUTRAL
 from services.reading.parties.entities import Entity
 from services.reading.parties.names import Name
 from services.reading.parties.weights import HEADED
+from services.reading.parties.wrapping import may_wrap
 from services.values.names import TRADE, has_its_own_words, only_describes, without_its_form
 
 MAX_PLAIN_WORDS = 4
@@ -35,7 +36,7 @@ def may_be_cut_short(party: Entity) -> bool:
 
 def is_ragged(party: Entity) -> bool:
     """With or without a legal form."""
-    return _is_torn(party) or _may_hold_its_label(party) or all(map(_may_begin_earlier, party.names))
+    return may_wrap(party) or _is_torn(party) or _may_hold_its_label(party) or all(map(_may_begin_earlier, party.names))
 
 
 def _has_more_words(name: Name) -> bool:

@@ -7,11 +7,11 @@ from services.reading.parties.comparisons import heads_street_and_town
 from services.reading.parties.entities import Entity, own_words
 from services.reading.parties.names import names_in
 from services.reading.parties.weights import ABOUT_THE_WORDS
+from services.reading.parties.wrapping import same_type
 from services.reading.parties.zones import Zone
 from services.values.names import TRADE
 
 MAX_WORDS = 3
-SAME_SIZE = 0.03
 
 _IN_A_HEADING = concepts("to address details payment delivery buyer")
 
@@ -57,11 +57,7 @@ def _is_its_twin(heading: Phrase, phrase: Phrase) -> bool:
         return False
     in_line = heading.line is phrase.line or abs(heading.x0 - phrase.x0) < phrase.size
     under = phrase.below()
-    return in_line and _same_type(heading, phrase) and under is not None and not _same_type(phrase, under)
-
-
-def _same_type(one: Phrase, other: Phrase) -> bool:
-    return one.words[0].bold == other.words[0].bold and abs(one.size - other.size) <= SAME_SIZE * one.size
+    return in_line and same_type(heading, phrase) and under is not None and not same_type(phrase, under)
 
 
 def _has_a_further_name(phrase: Phrase) -> bool:

@@ -11,6 +11,7 @@ from services.reading.parties.doubts import MONOGRAM_LETTERS, doubts_the_buyer, 
 from services.reading.parties.entities import Entity, is_abbreviated, spells_out
 from services.reading.parties.names import Name
 from services.reading.parties.weights import BUYER, CLUES, OF_THE_BUYER, VENDOR, Ranking, ranked
+from services.reading.parties.wrapping import may_be_one_line_of_it
 from services.reading.parties.zones import Zone
 from services.values.names import name_key, without_form_of_address
 
@@ -102,15 +103,16 @@ def _field(ranking: Ranking, trusted: float, heading: str, *, doubted: bool) -> 
 
 
 def _best_mention(entity: Entity, heading: str) -> Name:
-    """With its legal form; as under its heading or in the imprint; and as most clearly and most often spelt."""
+    """With its legal form; whole; as under its heading or in the imprint; and as most clearly and most often spelt."""
     names = entity.names[:MAX_MENTIONS]
     addressed = (entity.clues.get("sender_line"), entity.clues.get("address"))
-    texts = [name.text for name in names]
+    texts, longest = [name.text for name in names], max(len(name.key) for name in names)
     return max(
         names,
         key=lambda name: (
             name.legal,
             not is_abbreviated(name) and len(name.key) > MONOGRAM_LETTERS,
+            len(name.key) == longest or not may_be_one_line_of_it(name),
             name is entity.clues.get(heading),
             not name.start and not name.phrase.concepts.isdisjoint(_OF_AN_IMPRINT),
             any(spells_out(name, logo) for logo in names),
