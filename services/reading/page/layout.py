@@ -14,6 +14,7 @@ from services.values.vocabulary import Concepts
 
 NEARBY_LINES = 6
 MIN_BOXES = 3
+SAME_SIZE = 0.03
 
 _TOP, _BOTTOM = attrgetter("y0"), attrgetter("y1")
 
@@ -80,6 +81,10 @@ class Phrase:
     def is_a_number(self) -> bool:
         """Digits, and no word."""
         return self.coded and not self.unknown and not self.concepts
+
+    def is_set_like(self, other: Phrase) -> bool:
+        """In the same size and weight."""
+        return self.words[0].bold == other.words[0].bold and abs(self.size - other.size) <= SAME_SIZE * self.size
 
     def tokens_in(self, start: int, end: int) -> list[Token]:
         return [token for token in self.tokens if start <= token.start < end]

@@ -7,7 +7,6 @@ from services.reading.parties.comparisons import heads_street_and_town
 from services.reading.parties.entities import Entity, own_words
 from services.reading.parties.names import names_in
 from services.reading.parties.weights import ABOUT_THE_WORDS
-from services.reading.parties.wrapping import same_type
 from services.reading.parties.zones import Zone
 from services.values.names import TRADE
 
@@ -57,7 +56,7 @@ def _is_its_twin(heading: Phrase, phrase: Phrase) -> bool:
         return False
     in_line = heading.line is phrase.line or abs(heading.x0 - phrase.x0) < phrase.size
     under = phrase.below()
-    return in_line and same_type(heading, phrase) and under is not None and not same_type(phrase, under)
+    return in_line and heading.is_set_like(phrase) and under is not None and not phrase.is_set_like(under)
 
 
 def _has_a_further_name(phrase: Phrase) -> bool:

@@ -17,7 +17,6 @@ SPACE = 0.3
 NARROWEST_COLUMN = 11
 """In type sizes."""
 BLOCK_LINES = 3
-SAME_SIZE = 0.03
 
 _OF_ANOTHER_LINE = OF_A_LABEL | {"contact", "person", "web", "address", "street"}
 
@@ -31,10 +30,6 @@ def may_wrap(party: Entity) -> bool:
 
 def may_be_one_line_of_it(name: Name) -> bool:
     return _may_go_on(name) or _may_begin_above(name)
-
-
-def same_type(one: Phrase, other: Phrase) -> bool:
-    return one.words[0].bold == other.words[0].bold and abs(one.size - other.size) <= SAME_SIZE * one.size
 
 
 def _may_go_on(name: Name) -> bool:
@@ -66,13 +61,13 @@ def _is_more_of_a_name(line: Phrase) -> bool:
 
 def _breaks(first: Phrase, second: Phrase) -> bool:
     """Both lines are set apart from their block, or the second's first word would have made the first the widest."""
-    if not same_type(first, second) or first.words[0].ocr or first.words[0].cell != second.words[0].cell:
+    if not first.is_set_like(second) or first.words[0].ocr or first.words[0].cell != second.words[0].cell:
         return False
     label = second.left()
     if label and not label.unknown and party_of(label.concepts):
         return False
     rest = list(islice(second.column_below(), BLOCK_LINES))
-    if rest and not same_type(second, rest[0]) and (second.size > rest[0].size or second.words[0].bold):
+    if rest and not second.is_set_like(rest[0]) and (second.size > rest[0].size or second.words[0].bold):
         return True
     widest = max(each.x1 - each.x0 for each in (second, *filter(is_an_address, rest)))
     carried = second.words[0]

@@ -14,7 +14,7 @@ from services.reading.page.spans import Span
 from services.reading.page.tokens import UNKNOWN
 from services.reading.references.meanings import NUMBER_BY_TYPE
 from services.reading.references.misreadings import mind_misreadings
-from services.reading.references.shapes import plausibility
+from services.reading.references.shapes import is_a_part, plausibility
 from services.reading.references.unlabelled import TITLE_REACH, by_the_title, names_itself
 
 PLAUSIBLE = 0.55
@@ -49,7 +49,9 @@ def read_number(document: Document, codes: list[Code], document_type: str, title
     field = decide(_one_spelling(candidates), unopposed_bonus=UNOPPOSED_BONUS)
     if not field:
         return None
-    if _may_stand_in(max(each.score for each in candidates), document, meaning):
+    in_pieces = any(is_a_part(document, code.span) for code, _ in labelled if meaning.score(code.labels) == 1)
+    best = max(each.score for each in candidates)
+    if (in_pieces and best < 1) or _may_stand_in(best, document, meaning):
         field.confidence = min(field.confidence, CITED)
     if field.source == "ocr":
         mind_misreadings(field, [each.span for each in candidates if each.value == field.value])

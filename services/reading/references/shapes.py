@@ -3,7 +3,7 @@
 import re
 
 from services.reading.page.document import Document
-from services.reading.page.labels import is_bracketed, label_before
+from services.reading.page.labels import WRAPPED_HEADING, is_bracketed, label_before
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Date, Span
 from services.reading.parties.addresses import is_a_way_to_reach, is_address
@@ -12,12 +12,15 @@ from services.values.vocabulary import vocabulary
 
 MAX_LENGTH = 40
 NEARBY_YEARS = 5
+SHORTEST_TO_WRAP = 6
 
 _NOT_A_NUMBER = re.compile(r"[\d.,]*\d[.,]\d\d|\d\d?/\d\d?|\D*\d\.\d|TD\d\d|\d{1,3}(?:st|nd|rd|th)")
 _BRITISH_POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}")
 _ENDS_IN_IDAHO = re.compile(r", ID,? 83\d{3}(?:-\d{4})?(?:$|,)")
 _SERIES = re.compile(r"\b([A-Z]{2,4})[#*~]$")
 _GOES_ON = re.compile(r"[#*~']\w| [^\W\d]{2,9} 20\d\d$| \(?(?i:rev|ver|v)[a-z]*\.? ?[\dA-Z]\)?$")
+_A_PIECE = re.compile(r"(?=.*\d)[\w/-]+")
+_BROKEN_OFF = re.compile(r"[A-Z\d][-/_]$")
 _CLOCK = re.compile(r"(?<![\w:/-])[0-2]?\d(?::[0-5]\d){1,2}(?!\d)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -29,9 +32,7 @@ def plausibility(document: Document, span: Span) -> float:
         return 0.0
     if any(clock.start() <= span.start < clock.end() for clock in _CLOCK.finditer(phrase.text)):
         return 0.0
-    if is_bracketed(phrase.text, span.start, span.end) or phrase.text[span.end :] in ("-", "/"):  # it wraps
-        return 0.5
-    if _is_cut_short(span):
+    if is_bracketed(phrase.text, span.start, span.end) or is_a_part(document, span):
         return 0.5
     numbered = _follows_a_number_label(span)
     if date := _date_around(document, span):
@@ -50,11 +51,32 @@ def plausibility(document: Document, span: Span) -> float:
     return 0.6 if not numbered and (len(text) == 1 or _may_be_a_year(document, text)) else 1.0
 
 
+def is_a_part(document: Document, span: Span) -> bool:
+    """Of a longer number, which may wrap."""
+    phrase = span.phrase
+    above = phrase.above(WRAPPED_HEADING) if span.text == phrase.text else None
+    broken = phrase.text[span.end :] in ("-", "/") or (above is not None and bool(_BROKEN_OFF.search(above.text)))
+    return broken or _is_cut_short(span) or _goes_on_below(document, span)
+
+
 def _is_cut_short(span: Span) -> bool:
     """At a sign or a word that is rare in a number: `HQ#41`, `41*2026`, `41 of 2026`, `41 (rev 2)`."""
     text = span.phrase.text
     series = _SERIES.search(text, 0, span.start)
     return bool(_GOES_ON.match(text, span.end) or (series and series[1].lower() not in vocabulary().concepts))
+
+
+def _goes_on_below(document: Document, span: Span) -> bool:
+    """A long number in a narrow box: a shorter piece stands alone right under it, with no label of its own."""
+    phrase = span.phrase
+    rest = (
+        phrase.below(WRAPPED_HEADING) if span.end == len(phrase.text) and len(span.text) >= SHORTEST_TO_WRAP else None
+    )
+    if not rest or not _A_PIECE.fullmatch(rest.text) or len(rest.text) > len(span.text) or rest.line in document.dates:
+        return False
+    label = rest.left()
+    labelled = label is not None and label.x1 > (phrase.left() or phrase).x0
+    return not labelled and rest.is_set_like(phrase)
 
 
 def _date_around(document: Document, span: Span) -> Date | None:

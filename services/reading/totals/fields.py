@@ -79,6 +79,8 @@ def _is_split_further(solution: Solution, document: Document) -> bool:
 def _proven(proof: Proof, solution: Solution) -> dict[str, FieldValue]:
     if _is_no_subtotal(proof) or (proof.strength == RESTATED and _another_net_is_named(proof, solution)):
         return {}
+    if proof.net and proof.tax and proof.tax.value > proof.net.value:
+        return {}  # each may have taken the other's label
     if proof.net and _may_have_a_second_tax(proof, solution.ledger):
         return {"lines_total": _field(proof.net, PROVEN)}
     fields = {}

@@ -205,3 +205,9 @@ def test_the_number_in_a_large_title_is_taken_despite_a_stray_word(title):
 
 def test_a_series_that_spells_a_word_is_kept_beside_its_label():
     assert saved("invoice_number", details=DETAILS.replace("2041", "DN 2041")) == "DN 2041"
+
+
+@pytest.mark.parametrize(("first", "second"), [("BLR20151000982", "590"), ("INV-", "73920")])
+def test_one_line_of_a_number_that_wraps_is_not_saved_and_nor_is_a_lesser_number(first, second):
+    details = DETAILS.replace("2041", f"{first}\n{'':18}{second}")
+    assert saved("invoice_number", details=f"{details}Invoice details:  KA-1044\n") is None

@@ -370,3 +370,7 @@ def test_an_unlabelled_sum_that_restates_the_subtotal_is_the_total():
 def test_the_last_digits_of_a_card_are_no_sum():
     text = "^Harlow Quill Ltd\n14 Foundry Lane\n^Receipt\nDate: 17 March 2026\n\nTotal paid: $154.00\n"
     assert not analyse(f"{text}Payment method: Mastercard ending 2207").fields["total"].alternatives
+
+
+def test_a_tax_that_exceeds_its_net_amount_is_not_saved():
+    assert saved("tax_total", items="", sums=("Net|20.00", "VAT|100.00", "Total|£120.00")) == "empty"
