@@ -30,7 +30,12 @@ def may_be_a_bystander(vendor: Entity, others: list[Entity], zones: list[Zone]) 
 def _is_only_mentioned(vendor: Entity, others: list[Entity]) -> bool:
     """Once, after a label such as `Supplier:` or `Remit to`, with no address, and on the paper of another firm."""
     name = vendor.names[0]
-    if len(vendor.names) > 1 or name.addressed or vendor.clues.keys() & {"domain", "footer"}:
+    if (
+        len(vendor.names) > 1
+        or name.addressed
+        or "name" in label_of(name)
+        or vendor.clues.keys() & {"domain", "footer"}
+    ):
         return False
     if not (label_of(name) or vendor.clues.keys() & {"seller", "holder"}) or _heads_its_own_address(name):
         return False

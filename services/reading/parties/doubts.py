@@ -88,7 +88,8 @@ def _stands_under_another_name(vendor: Entity, others: list[Entity], zones: list
     addressed |= any("address" in each.clues and "one_of_two" not in each.clues for each in others)
     addressed |= any("legal" in each.clues and _stands_left_of(name, each.names[0]) for each in others)
     above = (phrase for line in name.line.siblings[: name.line.index] for phrase in line.phrases)
-    branded = any(_is_a_brand(each, name) for each in above)
+    buyers = {each.clues["buyer"].phrase for each in others if "buyer" in each.clues}
+    branded = any(_is_a_brand(each, name) for each in above if each not in buyers)
     return branded and not (addressed and "address" in vendor.clues)
 
 

@@ -44,7 +44,7 @@ def mentions_in(phrases: list[Phrase], domains: set[str]) -> list[Name]:
             names += found
             if domains and not any(name.legal or owns(name, domain) for name in found for domain in domains):
                 names += _brands(phrase, domains)
-    rests = {name.phrase.below() for name in names if name.wrapped}
+    rests = {line for name in names for line in name.rest}
     return [name for name in names if name.phrase not in rests]
 
 

@@ -14,6 +14,7 @@ Form = re.Match[str]
 
 HEADLINE = 1.35
 MAX_WORDS_AFTER_A_FORM = 3
+MAX_LINES = 3
 
 _LOOKS_LIKE_A_FORM = re.compile(
     r"[A-Z]{2},? (?:\d{4,5}(?:-\d{4})?|[A-Z]\d[A-Z] ?\d[A-Z]\d)(?:$|,)"  # a state: `Reno, NV 89501`
@@ -22,7 +23,7 @@ _LOOKS_LIKE_A_FORM = re.compile(
     r"|(?:(?<=, )|(?<=^ ))Co\. [A-Z][a-z]|(?<=\d )KG"  # a county, a weight
     r"|(?<=[a-zåäö], )SE$"  # Sweden
     r"|(?<=, )AG [A-ZÄÖÜ]\w+,? HR[AB]"  # the court that keeps the register
-    r"|(?<= (?:is|be) )limited|(?<= are )limited|(?:limited|incorporated) [a-z]"  # in a sentence
+    r"|(?i:(?:(?<= (?:is|be) )|(?<= are ))(?:limited|incorporated))|(?:limited|incorporated) [a-z]"  # in a sentence
     r"|[A-Z]{2}[-./]\d"  # the prefix of a code: `AB-17`
 )
 _SEPARATOR = re.compile(r" (?:[|•●·▪■◆;] ?|[-–—/*I] |[-–](?=\d)|\()|[|•●·▪■◆;:,] ?")
@@ -55,7 +56,7 @@ _GOES_BEYOND_A_NAME = re.compile(
 )
 _NUMBERED_COMPANY = re.compile(r" (?:No\. |#)\d{1,4}")
 _TRADEMARK = re.compile(r"(?<=[a-z])TM$|®$")
-_JOINS = re.compile(r" (?:&|and|und|et|of|für|de|del|di)$")
+_JOINS = re.compile(r" (?:&|and|und|et|of|für|de|del|della|di|AND|UND|DELLA)$")
 _AFTER_A_NAME = OF_A_LABEL | concepts("account address street contact buyer web")
 
 
@@ -115,14 +116,28 @@ def trimmed(phrase: Phrase, start: int, end: int, form: Form | None) -> tuple[in
     return start, start + len(name if ends_in_its_form else name.removesuffix("."))
 
 
-def rest_below(phrase: Phrase) -> str:
-    """A name goes on below after a joining word, in a cell or a headline, or with just its trade and legal form."""
-    below = phrase.below(0.8)
-    if not below or below.coded or ":" in below.text:
-        return ""
-    only_its_form = LEGAL_FORM.search(" " + below.text) and only_describes(below.text)
-    joined = _JOINS.search(phrase.text) or below.text.startswith("& ") or only_its_form
-    return below.text if joined or _share_a_cell(phrase, below) or _are_one_headline(phrase, below) else ""
+def rest_below(phrase: Phrase, *, legal: bool) -> list[Phrase]:
+    """The lines on which a name goes on. After a legal form, that is only the rest of the form."""
+    lines = [phrase]
+    while len(lines) < MAX_LINES and (below := lines[-1].below(0.8)) and not below.coded and ":" not in below.text:
+        last = lines[-1]
+        if not (_ends_its_form(last, below) or (not legal and _goes_on(last, below))):
+            break
+        lines.append(below)
+        legal = legal or bool(forms_in(" " + below.text))
+    return lines[1:]
+
+
+def _ends_its_form(first: Phrase, second: Phrase) -> bool:
+    """`Acme GmbH` over `& Co. KG`."""
+    return any(form.start() < len(first.text) < form.end() - 1 for form in forms_in(f"{first.text} {second.text}"))
+
+
+def _goes_on(first: Phrase, second: Phrase) -> bool:
+    """After a joining word, in a cell or a headline, or with just its trade and legal form."""
+    only_its_form = LEGAL_FORM.search(" " + second.text) and only_describes(second.text)
+    joined = _JOINS.search(first.text) or second.text.startswith("& ") or only_its_form
+    return bool(joined) or _share_a_cell(first, second) or _are_one_headline(first, second)
 
 
 def _opens_with_a_label_cell(phrase: Phrase) -> bool:

@@ -6,6 +6,7 @@ from services.reading.page.labels import NEUTRAL
 from services.reading.parties.entities import Entity
 from services.reading.parties.names import Name
 from services.reading.parties.weights import HEADED
+from services.reading.parties.wording import MAX_WORDS
 from services.reading.parties.wrapping import may_wrap
 from services.values.names import TRADE, has_its_own_words, only_describes, without_its_form
 
@@ -72,8 +73,15 @@ def _is_prose(text: str, party: Entity) -> bool:
     in_small_letters = [word.islower() for word in words if not _JOINING_WORD.fullmatch(word)]
     mixed = len(set(in_small_letters)) > 1 and len(in_small_letters) > MAX_PLAIN_WORDS
     recurs = len({name.phrase.text for name in party.names if name.in_full == text}) > 1
+    mixed |= text.isupper() and all(map(_is_amid_capitals, party.names))
     led_up_to = _NAMES_AN_AGENT.match(text) is not None and "letterhead" not in party.clues
     return (mixed or led_up_to) and not recurs
+
+
+def _is_amid_capitals(name: Name) -> bool:
+    """In a long sentence in capitals, nothing shows where a name begins."""
+    lead = name.phrase.text[: name.start]
+    return lead.isupper() and not name.intro and len(name.phrase.words) > MAX_WORDS
 
 
 def _may_hold_its_label(party: Entity) -> bool:

@@ -22,8 +22,9 @@ STRANGE = frozenset({"unknown"})
 """Stands for a word of a label that is not in the vocabulary."""
 
 _WEB_OR_STAMP = re.compile(
-    r"@|www\.|https?\b|\.(?:com|net|org)/|^(?:sample|example|test|muster)$|\d月\d", re.IGNORECASE
+    r"@|www\.|https?\b|\.(?:com|net|org)/|^(?:sample|example|test|demo|muster)$|\d月\d", re.IGNORECASE
 )
+_HOUSE_NUMBER = re.compile(r"\d{2,5}[A-Za-z]? ")
 _INITIALS = re.compile(r"(?:[A-Z]\.){3}")
 _HONORIFIC = re.compile(r" ?(?:御中|様|殿|귀하|귀중)$")
 _INTRODUCES = concepts("seller buyer holder third_party")
@@ -40,8 +41,8 @@ class Name(Span):
     addressed: bool = False
     """Whether a whole address follows in its phrase, as in the sender's line over an envelope window."""
     honoured: bool = False
-    wrapped: str = ""
-    """The rest of it, on the next line."""
+    rest: tuple[Phrase, ...] = ()
+    """The lines onto which it wraps."""
 
     @property
     def concepts(self) -> Concepts:
@@ -49,7 +50,7 @@ class Name(Span):
 
     @property
     def in_full(self) -> str:
-        return f"{self.text} {self.wrapped}".rstrip()
+        return " ".join([self.text, *(line.text for line in self.rest)])
 
 
 def names_in(phrase: Phrase) -> Iterator[Name]:
@@ -117,9 +118,9 @@ def _name(phrase: Phrase, start: int, end: int, form: Form | None, intro: Concep
     name.addressed = phrase.coded and is_full_address(rest, phrase.concepts - found)
     if not form and (_is_a_label(name, tokens, found) or _is_a_place(name, found)):
         return None
-    if not form and not rest.strip(", "):
-        name.wrapped = rest_below(phrase)
-        name.legal = bool(name.wrapped and LEGAL_FORM.search(" " + name.wrapped))
+    if not rest.strip(", "):
+        name.rest = tuple(rest_below(phrase, legal=name.legal))
+        name.legal |= any(LEGAL_FORM.search(" " + line.text) for line in name.rest)
     name.key = name_key(name.in_full)
     return name if name.key else None
 
@@ -139,6 +140,8 @@ def _is_a_label(name: Name, tokens: list[Token], found: Concepts) -> bool:
 
 def _is_a_place(name: Name, found: Concepts) -> bool:
     phrase = name.phrase
+    if name.addressed and _HOUSE_NUMBER.match(name.text) and "street" not in phrase.concepts:
+        return True
     if not phrase.coded or (name.addressed and "street" not in found):
         return False
     return is_address(name.text, found) if name.intro else is_address(phrase.text, phrase.concepts)

@@ -33,9 +33,9 @@ def may_be_one_line_of_it(name: Name) -> bool:
 
 
 def _may_go_on(name: Name) -> bool:
-    phrase = name.phrase
-    below = None if name.wrapped or name.end < len(phrase.text.rstrip(",")) else phrase.below(LEADING)
-    return below is not None and not _is_complete(name.text) and _is_more_of_a_name(below) and _breaks(phrase, below)
+    last = name.rest[-1] if name.rest else name.phrase
+    below = None if name.end < len(name.phrase.text.rstrip(",")) or _is_complete(name.in_full) else last.below(LEADING)
+    return below is not None and _is_more_of_a_name(below) and _breaks(last, below)
 
 
 def _may_begin_above(name: Name) -> bool:

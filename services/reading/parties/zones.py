@@ -178,6 +178,8 @@ def _value_beside(heading: Phrase, headings: dict[Phrase, Party]) -> Phrase | No
         return None
     if beside.text.startswith(":") and not beside.coded:
         return beside
+    if beside.tokens[0].concepts == {"name"} and ":" in beside.text:
+        return beside
     if heading.left() in headings:
         return None  # a row of headings
     if ":" in beside.text.lstrip(":") or (beside.coded and beside.concepts & {"invoice", "date", "number"}):

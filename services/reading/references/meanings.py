@@ -33,7 +33,6 @@ NUMBER_BY_TYPE = {
         | _numbered("corrective")
         | _numbered("receipt", 0.7)
         | {"statement number": 0.7, "invoice about number": 0.7}
-        | {"self_billed number": 1.0, "self_billed credit_note number": 1.0}
     ),
     "credit_note": _meaning(
         _numbered("invoice", 0.7)
@@ -49,6 +48,8 @@ NUMBER_BY_TYPE = {
     "contract": _meaning(_numbered("contract")),
     "statement": _meaning(_numbered("statement")),
 }
+SELF_BILLED_NUMBER = _meaning(NUMBER_BY_TYPE["invoice"].scores | {"self_billed number": 1.0, "credit_note number": 1.0})
+"""German calls such an invoice `Gutschrift`."""
 ANY_PAYABLE_NUMBER = Meaning(
     _numbered("invoice") | _numbered("credit_note") | _numbered("receipt", 0.9), "document number", _OTHER_SUBJECTS
 )

@@ -12,7 +12,7 @@ from services.reading.page.layout import Phrase
 from services.reading.page.meaning import Meaning
 from services.reading.page.spans import Span
 from services.reading.page.tokens import UNKNOWN
-from services.reading.references.meanings import NUMBER_BY_TYPE
+from services.reading.references.meanings import NUMBER_BY_TYPE, SELF_BILLED_NUMBER
 from services.reading.references.misreadings import mind_misreadings
 from services.reading.references.shapes import is_a_part, plausibility
 from services.reading.references.unlabelled import TITLE_REACH, by_the_title, names_itself
@@ -34,7 +34,8 @@ _NOT_ALPHANUMERIC = re.compile(r"\W")
 
 
 def read_number(document: Document, codes: list[Code], document_type: str, title: Phrase | None) -> FieldValue | None:
-    meaning = NUMBER_BY_TYPE.get(document_type)
+    self_billed = document_type == "invoice" and "self_billed" in document.concepts
+    meaning = SELF_BILLED_NUMBER if self_billed else NUMBER_BY_TYPE.get(document_type)
     if not meaning:
         return None
     rated = ((code, max(meaning.score(code.labels), _in_a_heading(code, title, document))) for code in codes)

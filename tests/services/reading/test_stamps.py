@@ -24,3 +24,9 @@ def test_a_diagonal_watermark_counts_as_a_stamp(watermark, waits):
     pdf[0].insert_text(middle, watermark, fontsize=90, color=(0.9, 0.9, 0.9), morph=(middle, pymupdf.Matrix(45)))
     analysis = reading.read(formats.extract(pdf.tobytes(), "application/pdf"), Hints())
     assert (analysis.value("total"), reasons(analysis)) == ("119.00", [("marked_void", None)] * waits)
+
+
+def test_a_column_of_cancelled_items_is_no_stamp():
+    items = "Description    Cancelled    Qty    Unit price    Amount\n"
+    items += "Toner                  0      2         50.00    100.00\n"
+    assert not reasons(invoice(items=items))

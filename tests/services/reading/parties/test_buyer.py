@@ -200,3 +200,8 @@ def test_a_passenger_is_not_saved_as_the_buyer_beside_a_firm_that_pays():
 def test_a_name_is_not_cut_at_a_comma_before_its_last_word():
     buyer = "\nBill to\nQuinta da Fraga, Vinhos, Lda.\n8 Canal Wharf\n\n"
     assert saved("buyer_name", buyer=buyer) in ("empty", "Quinta da Fraga, Vinhos, Lda.")
+
+
+def test_a_heading_may_have_a_labelled_name_beside_it():
+    buyer = "\nBuyer          Name: Marrowgate Ltd\n               Address: 8 Canal Wharf\nPayment means  SEPA\n\n"
+    assert saved("buyer_name", buyer=buyer) == "Marrowgate Ltd"

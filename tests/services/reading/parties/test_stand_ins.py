@@ -145,3 +145,16 @@ def test_a_headline_is_not_saved_as_the_vendor():
 def test_a_bare_address_beside_the_buyer_is_suggested_but_not_saved():
     head = "Invoice\n" + "\n" * 9 + "Ilse Varga              Bill to\n14 Foundry Lane         Marrowgate Studios Ltd"
     assert (analyse(head + BODY).value("vendor_name"), saved_vendor(head)) == ("Ilse Varga", None)
+
+
+@pytest.mark.parametrize("words", ["WHICH ARE INCORPORATED HEREIN BY", "AND GOVERN ANY HIRE FROM QUILL LTD"])
+def test_a_piece_of_a_sentence_in_capitals_is_not_the_vendor(words):
+    foot = f"~~~\nTHIS BILL IS SUBJECT TO THE TERMS OF HIRE, {words}\nREFERENCE. FEIN 47-2993449"
+    assert saved("vendor_name", head=ONLY_A_LOGO, foot=foot) is None
+
+
+def test_a_street_of_an_unknown_kind_is_not_the_vendor():
+    head = (
+        "^Harlow Quill              ^Invoice\n\n\n905 Howard Underpass, Austin, TX 78701 · Federal Tax ID 47-5167848\n"
+    )
+    assert saved("vendor_name", head=head) in (None, "Harlow Quill")
