@@ -9,6 +9,7 @@ from services.reading.page.labels import NEUTRAL, concepts
 from services.reading.page.layout import Phrase
 from services.reading.page.tokens import UNKNOWN
 from services.reading.parties.agency import heads_the_principal
+from services.reading.parties.extents import forms_in
 from services.values.identifiers import iban_is_valid
 from services.values.text import squeeze
 from services.values.vocabulary import Concepts, vocabulary
@@ -192,6 +193,7 @@ def _value_beside(heading: Phrase, headings: dict[Phrase, Party]) -> Phrase | No
         below
         and runs_down
         and not _labels_a_value(below, heading, beside)
+        and not _is_a_listed_firm(beside, heading, below)
         and (below.x1 < beside.x0 or below.y0 - heading.y1 < heading.size)
     ):
         return None
@@ -206,6 +208,11 @@ def _labels_a_value(label: Phrase, heading: Phrase, over: Phrase) -> bool:
     if not value or abs(value.x0 - over.x0) >= label.size or len(label.words) > 2:
         return False
     return value.is_a_number or (len(label.words) == 1 and _ends_a_list(heading, over))
+
+
+def _is_a_listed_firm(value: Phrase, label: Phrase, below: Phrase) -> bool:
+    """It ends a list of labels and values, and heads no block of its own. The line below is then a title."""
+    return not below.right() and bool(forms_in(value.text)) and _ends_a_list(label, value)
 
 
 def _ends_a_list(label: Phrase, value: Phrase) -> bool:

@@ -205,3 +205,8 @@ def test_a_name_is_not_cut_at_a_comma_before_its_last_word():
 def test_a_heading_may_have_a_labelled_name_beside_it():
     buyer = "\nBuyer          Name: Marrowgate Ltd\n               Address: 8 Canal Wharf\nPayment means  SEPA\n\n"
     assert saved("buyer_name", buyer=buyer) == "Marrowgate Ltd"
+
+
+def test_a_title_under_a_list_of_labels_is_not_the_buyer():
+    buyer = "\nCustomer no.     4471\nBill to          Marrowgate Ltd\nSpring Campaign\n\n"
+    assert saved("buyer_name", buyer=buyer) == "Marrowgate Ltd"
