@@ -20,6 +20,7 @@ _OF_THE_PAPER = concepts("letterhead footer domain")
 def may_be_a_bystander(vendor: Entity, others: list[Entity], zones: list[Zone]) -> bool:
     return (
         _is_only_mentioned(vendor, others)
+        or _interrupts_a_letterhead(vendor, others)
         or _is_only_at_the_foot(vendor, others)
         or _is_billed_by_another(vendor, others, zones)
         or _is_one_of_several_sellers(vendor, others)
@@ -30,14 +31,11 @@ def may_be_a_bystander(vendor: Entity, others: list[Entity], zones: list[Zone]) 
 def _is_only_mentioned(vendor: Entity, others: list[Entity]) -> bool:
     """Once, after a label such as `Supplier:` or `Remit to`, with no address, and on the paper of another firm."""
     name = vendor.names[0]
-    if (
-        len(vendor.names) > 1
-        or name.addressed
-        or "name" in label_of(name)
-        or vendor.clues.keys() & {"domain", "footer"}
-    ):
+    if len(vendor.names) > 1 or name.addressed or vendor.clues.keys() & {"domain", "footer"}:
         return False
-    if not (label_of(name) or vendor.clues.keys() & {"seller", "holder"}) or _heads_its_own_address(name):
+    if "name" in label_of(name) or not (label_of(name) or vendor.clues.keys() & {"seller", "holder"}):
+        return False
+    if _heads_its_own_address(name):
         return False
     if "seller" in name.intro and len(name.phrase.text[: name.start].split()) > LABEL_WORDS:
         return False  # a sentence says whose brand this is, or on whose behalf the bill is sent
@@ -51,6 +49,13 @@ def _heads_its_own_address(name: Name) -> bool:
     addresses = [each for each in block if is_an_address(each)]
     whole = len(addresses) > 1 or any(each.concepts & {"street", "address"} or "," in each.text for each in addresses)
     return whole or any("tax_id" in each.concepts for each in block)
+
+
+def _interrupts_a_letterhead(vendor: Entity, others: list[Entity]) -> bool:
+    """`Remit to Acme` stands right under the name that opens the page, and the address below may be either's."""
+    above = vendor.names[0].phrase.above() if len(vendor.names) == 1 and "holder" in vendor.clues else None
+    heads = (each for each in others if above and not above.line.index and each.names[0].phrase is above)
+    return any(not own_words(each) & own_words(vendor) for each in heads)
 
 
 def _is_only_at_the_foot(vendor: Entity, others: list[Entity]) -> bool:

@@ -158,3 +158,10 @@ def test_a_street_of_an_unknown_kind_is_not_the_vendor():
         "^Harlow Quill              ^Invoice\n\n\n905 Howard Underpass, Austin, TX 78701 · Federal Tax ID 47-5167848\n"
     )
     assert saved("vendor_name", head=head) in (None, "Harlow Quill")
+
+
+@pytest.mark.parametrize("size", ["", "^"])
+@pytest.mark.parametrize("label", ["Remit to", "Payable to:"])
+def test_a_payee_between_a_name_and_its_address_is_not_saved_as_the_vendor(size, label):
+    head = f"{size}Harlow Quill\n{label} Cobalt Finance Ltd\n14 Foundry Lane\nLeeds LS1 4AB\n^Invoice\n"
+    assert saved("vendor_name", head=head) in (None, "Harlow Quill")
