@@ -5,7 +5,7 @@ from itertools import islice
 from services.reading.page.labels import concepts
 from services.reading.parties.addresses import is_an_address
 from services.reading.parties.blocks import NAME_LINES, in_the_footer
-from services.reading.parties.entities import Entity, label_of, own_words
+from services.reading.parties.entities import Entity, are_namesakes, label_of
 from services.reading.parties.names import Name
 from services.reading.parties.weights import HEADED, OF_THE_BUYER, VENDOR, ranked
 from services.reading.parties.zones import Zone
@@ -40,7 +40,7 @@ def _is_only_mentioned(vendor: Entity, others: list[Entity]) -> bool:
     if "seller" in name.intro and len(name.phrase.text[: name.start].split()) > LABEL_WORDS:
         return False  # a sentence says whose brand this is, or on whose behalf the bill is sent
     rivals = (each for _, each in ranked(others, VENDOR) if each.clues.keys() & _OF_THE_PAPER)
-    return any(not own_words(each) & own_words(vendor) for each in rivals)
+    return any(not are_namesakes(each, vendor) for each in rivals)
 
 
 def _heads_its_own_address(name: Name) -> bool:
@@ -55,7 +55,7 @@ def _interrupts_a_letterhead(vendor: Entity, others: list[Entity]) -> bool:
     """`Remit to Acme` stands right under the name that opens the page, and the address below may be either's."""
     above = vendor.names[0].phrase.above() if len(vendor.names) == 1 and "holder" in vendor.clues else None
     heads = (each for each in others if above and not above.line.index and each.names[0].phrase is above)
-    return any(not own_words(each) & own_words(vendor) for each in heads)
+    return any(not are_namesakes(each, vendor) for each in heads)
 
 
 def _is_only_at_the_foot(vendor: Entity, others: list[Entity]) -> bool:

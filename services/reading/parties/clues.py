@@ -75,11 +75,8 @@ class _Page:
             return []
         if self.headed.get(name) == "holder":
             prominent = [clue for clue in self.surroundings.clues(name) if clue in ("letterhead", "large")]
-            return (
-                []
-                if "factor" in self.document.concepts and "large" not in prominent
-                else ["holder", *legal, *prominent]
-            )
+            a_factor = "factor" in self.document.concepts and "large" not in prominent
+            return [] if a_factor else ["holder", *legal, *prominent]
         if self.headed.get(name) == "seller" and self._follows_an_item(name):
             return ["bare_seller", *legal]
         if name in self.headed:

@@ -125,7 +125,7 @@ def _is_a_monogram(vendor: Entity, others: list[Entity]) -> bool:
     if any(len(name.key) > MONOGRAM_LETTERS or name.legal for name in vendor.names) or "domain" in vendor.clues:
         return False
     under = logo.phrase.below(LOGO_GAP)
-    heads = (each for each in others if each.clues.keys() >= {"letterhead"} and each.clues.keys() & HEAVIER)
+    heads = (each for each in others if "letterhead" in each.clues and each.clues.keys() & HEAVIER)
     return any(heads) or any(name.phrase is under for each in others for name in each.names)
 
 

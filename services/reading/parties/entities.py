@@ -112,7 +112,7 @@ def with_the_imprint(entities: list[Entity]) -> list[Entity]:
     if not brand or "legal" in brand.clues:
         return entities
     firms = (each for each in entities if "legal" in each.clues and each.clues.keys() & {"footer", "holder", "tax_id"})
-    firm = next((each for each in firms if own_words(each) & own_words(brand) and "window" not in each.clues), None)
+    firm = next((each for each in firms if are_namesakes(each, brand) and "window" not in each.clues), None)
     return _merged(entities, brand, firm) if firm else entities
 
 
@@ -120,9 +120,8 @@ def with_the_logo(entities: list[Entity]) -> list[Entity]:
     """Once a heading names the buyer, a firm with a tax number right under a large word is that word's owner."""
     if not any("buyer" in each.clues for each in entities):
         return entities
-    for logo in (
-        each for each in entities if "large" in each.clues and each.clues.keys().isdisjoint({"legal", "buyer"})
-    ):
+    logos = (each for each in entities if "large" in each.clues and each.clues.keys().isdisjoint({"legal", "buyer"}))
+    for logo in logos:
         under = logo.clues["large"].phrase.below(LOGO_GAP)
         firms = (each for each in entities if each.clues.keys() >= {"legal", "address", "tax_id"})
         if firm := next((each for each in firms if each.names[0].phrase is under and "buyer" not in each.clues), None):
@@ -136,7 +135,17 @@ def _merged(entities: list[Entity], brand: Entity, firm: Entity) -> list[Entity]
     return [each for each in entities if each is not brand]
 
 
-def own_words(entity: Entity) -> set[str]:
+def are_namesakes(one: Entity, other: Entity) -> bool:
+    """Their names share a word that is neither a trade nor a legal form."""
+    return not _own_words(one).isdisjoint(_own_words(other))
+
+
+def fullest_mentions(entity: Entity) -> list[Name]:
+    """Those with a legal form, if there are any."""
+    return [name for name in entity.names if name.legal] or entity.names
+
+
+def _own_words(entity: Entity) -> set[str]:
     words = (word for word in entity.names[0].text.replace(".", " ").split() if not only_describes(word))
     return {key for word in words if len(key := squeeze(word)) >= MIN_SHARED_KEY}
 

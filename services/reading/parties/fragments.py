@@ -3,7 +3,7 @@
 import re
 
 from services.reading.page.labels import NEUTRAL
-from services.reading.parties.entities import Entity
+from services.reading.parties.entities import Entity, fullest_mentions
 from services.reading.parties.names import Name
 from services.reading.parties.weights import HEADED
 from services.reading.parties.wording import MAX_WORDS
@@ -57,8 +57,7 @@ def _may_begin_earlier(name: Name) -> bool:
 
 
 def _is_torn(party: Entity) -> bool:
-    names = [name for name in party.names if name.legal] or party.names
-    texts = [name.in_full for name in names]
+    texts = [name.in_full for name in fullest_mentions(party)]
     return all(
         _TORN.search(text) or _RUNS_ON.search(text) or not has_its_own_words(text) or _is_prose(text, party)
         for text in texts

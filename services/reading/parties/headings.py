@@ -4,7 +4,7 @@ from services.reading.page.labels import concepts
 from services.reading.page.layout import Phrase
 from services.reading.parties.addresses import is_an_address
 from services.reading.parties.comparisons import heads_street_and_town
-from services.reading.parties.entities import Entity, own_words
+from services.reading.parties.entities import Entity, are_namesakes
 from services.reading.parties.names import names_in
 from services.reading.parties.weights import ABOUT_THE_WORDS
 from services.reading.parties.zones import Zone
@@ -21,7 +21,7 @@ def may_head_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone])
     if vendor.clues.keys() & ABOUT_THE_WORDS or not _is_short_and_plain(vendor):
         return False
     under = name.phrase.below()
-    firms = (each for each in others if "legal" in each.clues and not own_words(each) & own_words(vendor))
+    firms = (each for each in others if "legal" in each.clues and not are_namesakes(each, vendor))
     over_a_firm = any(mention.phrase is under for each in firms for mention in each.names)
     return over_a_firm or any(_is_its_twin(zone.heading, name.phrase) for zone in zones)
 

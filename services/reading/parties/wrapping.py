@@ -6,7 +6,7 @@ from services.reading.page.labels import NEUTRAL
 from services.reading.page.layout import Phrase
 from services.reading.parties.addresses import is_a_way_to_reach, is_an_address
 from services.reading.parties.blocks import is_a_slogan
-from services.reading.parties.entities import Entity
+from services.reading.parties.entities import Entity, fullest_mentions
 from services.reading.parties.names import Name
 from services.reading.parties.wording import OF_A_LABEL
 from services.reading.parties.zones import party_of
@@ -23,7 +23,7 @@ _OF_ANOTHER_LINE = OF_A_LABEL | {"contact", "person", "web", "address", "street"
 
 def may_wrap(party: Entity) -> bool:
     """No mention shows the name on a line that it cannot share."""
-    names = [name for name in party.names if name.legal] or party.names
+    names = fullest_mentions(party)
     longest = max(len(name.key) for name in names)
     return all(may_be_one_line_of_it(name) for name in names if len(name.key) == longest)
 
