@@ -32,12 +32,16 @@ class Vocabulary:
     language: dict[str, str | None] = field(default_factory=dict)
     """None for a term that several languages share."""
     prefixes: set[str] = field(default_factory=set)
+    spaced: set[str] = field(default_factory=set)
+    """The terms of several words. Any other may match across a space by accident."""
 
     def add(self, term: str, concepts: Concepts, language: str) -> None:
         key = squeeze(term) or term.strip()
         self.concepts[key] = self.concepts.get(key, concepts) | concepts
         self.language[key] = language if self.language.get(key, language) == language else None
         self.prefixes.update(key[:end] for end in range(1, len(key)))
+        if " " in term.strip():
+            self.spaced.add(key)
 
 
 @cache

@@ -48,7 +48,7 @@ class Surroundings:
         phrase = name.phrase
         if not name.legal and name.line.index >= LETTERHEAD_LINES and len(self.document.money_on(name.line)) > 1:
             return []  # an item
-        if self._is_a_building(name):
+        if self._is_a_building(name) or self._is_an_occupation(name):
             return []
         column = islice(phrase.column_below(BLOCK_GAP), BLOCK_LINES)
         block = list(takewhile(lambda each: each not in self.document.left_out and _continues(phrase, each), column))
@@ -104,6 +104,11 @@ class Surroundings:
         above = name.phrase.above(1.2) if name.addressed and not name.legal else None
         over = self.by_phrase.get(above, ()) if above else ()
         return any(each.legal and not each.addressed and not each.key.startswith(name.key) for each in over)
+
+    def _is_an_occupation(self, name: Name) -> bool:
+        """`Architect · 8 Mill Lane · Leeds`, right under the name that practises it."""
+        described = name.addressed and not name.legal and only_describes(name.text)
+        return described and name.phrase.above(1.2) in self.by_phrase
 
     def _leads_its_block(self, name: Name, block: list[Phrase]) -> bool:
         """Of the names over one address, the company stands for the block; without one, the first does."""

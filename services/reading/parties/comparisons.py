@@ -15,7 +15,7 @@ _OF_A_PARTY = concepts("address sender_line legal seller bare_firm bare_from")
 _OF_ANOTHER_ROLE = (NEVER_OF_A_BUYER - {"contact", "domain"}) | {"under_a_heading", "third_party", "served"}
 HEAVIER = frozenset({"bold", "large"})
 _SLIGHT = frozenset({"foreign_domain", "one_of_two", "repeated", "tax_id"})
-ABOVE_THE_WINDOW = 0.1
+ABOVE_THE_WINDOW = 0.12
 ADDRESS_AREA = 0.4
 """As fractions of the page's height."""
 ADDRESS_LINES = 3

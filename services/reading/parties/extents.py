@@ -20,7 +20,7 @@ _LOOKS_LIKE_A_FORM = re.compile(
     r"[A-Z]{2},? (?:\d{4,5}(?:-\d{4})?|[A-Z]\d[A-Z] ?\d[A-Z]\d)(?:$|,)"  # a state: `Reno, NV 89501`
     r"|(?<=\b\d{4} )[A-Z]{2}(?:$|,? [A-Z'])"  # a Dutch postcode: `2511 AB Delft`
     r"|(?<=\b(?:St|Rd|Dr) )SE|(?<=Ave )SE|(?<=AVE )SE|(?<=(?:Street|Avenue) )SE|(?<=\d )SE \w"  # south-east
-    r"|(?:(?<=, )|(?<=^ ))Co\. [A-Z][a-z]|(?<=\d )KG"  # a county, a weight
+    r"|(?:(?<=, )|(?<=^ ))Co\. [A-Z][a-z]|(?<=\d )KG|(?<=\d\. )[OU]G"  # a county, a weight, a storey
     r"|(?<=[a-zåäö], )SE$"  # Sweden
     r"|(?<=, )AG [A-ZÄÖÜ]\w+,? HR[AB]"  # the court that keeps the register
     r"|(?i:(?:(?<= (?:is|be) )|(?<= are ))(?:limited|incorporated))|(?:limited|incorporated) [a-z]"  # in a sentence
@@ -28,7 +28,7 @@ _LOOKS_LIKE_A_FORM = re.compile(
 )
 _SEPARATOR = re.compile(r" (?:[|•●·▪■◆;] ?|[-–—/*I] |[-–](?=\d)|\()|[|•●·▪■◆;:,] ?")
 _BEFORE_A_LABEL = re.compile(r"(?<=\.) (?=[A-Z][A-Za-z]+(?: [a-z]+\.?){1,2}:)")
-_END_OF_A_SENTENCE = re.compile(r"(?:\S+ ){2}[a-zà-ÿ]{3,}[.!] (?=[A-Z])")
+_END_OF_A_SENTENCE = re.compile(r"\S+ (?:\S+ [a-zà-ÿ]{3,}|[a-zà-ÿ]{7,})[.!] (?=[A-Z])")
 _LEAD = re.compile(r".* (?:[a-zà-ÿ]+|\d+) (?=[A-ZÀ-Þ])")
 _OPENS_A_SENTENCE = re.compile(
     r"(?:(?:An?|Une?|Eine?|Een) \S+ [a-z]+|We|Wir|Nous|Es|Yours|Che(?:que|ck)s|Division of|\S+ [a-zé]+ (?:by|par)) "
@@ -46,7 +46,7 @@ _COPYRIGHT = r"(?:(?:©|\([cC]\)|Copyright) ?)+(?:\d{4}(?: ?- ?\d{4})?,? )?"
 _DONE_BY = r"(?i:(?:\w+ )?(?:(?:operated|managed|provided) by|(?:établi|émis|exploité)e? par|emitid[ao] por) )"
 _NEVER_OF_A_NAME = (
     r"(?i:(?:(?:nome ?/ ?)?raz[ãó][on] social|(?:ragione|raison) sociale|denominazione|attn|fao|messrs\.?|spett\.le"
-    r"|trading as|t/a|dba|d/b/a) )"
+    r"|recebemos de|trading as|t/a|dba|d/b/a) )"
 )
 _PREAMBLE = re.compile(rf"[ .*#-]*(?:{_COPYRIGHT}|{_DONE_BY}|{_NEVER_OF_A_NAME}|[Ff]or (?=[A-Z])|M/[sS]\.? )?")
 _CAPITALISED = r"[A-ZÀ-ÞĀ-Ž\d][^ ]*"

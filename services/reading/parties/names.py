@@ -13,7 +13,8 @@ from services.reading.parties.addresses import is_address, is_full_address
 from services.reading.parties.extents import Form, forms_in, rest_below, segments, trimmed
 from services.reading.parties.wording import ALSO_IN_NAMES, MAX_WORDS, is_wordy, may_be_a_trade_name
 from services.values.names import LEGAL_FORM, name_key
-from services.values.vocabulary import Concepts
+from services.values.text import squeeze
+from services.values.vocabulary import Concepts, vocabulary
 
 MAX_LENGTH = 80
 MAX_PHRASE_LENGTH = 300
@@ -22,7 +23,8 @@ STRANGE = frozenset({"unknown"})
 """Stands for a word of a label that is not in the vocabulary."""
 
 _WEB_OR_STAMP = re.compile(
-    r"@|www\.|https?\b|\.(?:com|net|org)/|^(?:sample|example|test|demo|muster)$|\d月\d", re.IGNORECASE
+    r"@|www\.|https?\b|\.(?-i:[a-z]{2,7})/\w|\.(?:com|net|org)/|^(?:sample|example|test|demo|muster)$|\d月\d",
+    re.IGNORECASE,
 )
 _HOUSE_NUMBER = re.compile(r"\d{2,5}[A-Za-z]? ")
 _INITIALS = re.compile(r"(?:[A-Z]\.){3}")
@@ -95,7 +97,9 @@ def _names_the_firm(label: Token) -> bool:
 def _introducers(phrase: Phrase, start: int, end: int) -> Iterator[Token]:
     """`Payable to` introduces a name even without a colon. `Customer` does not: `Customer care` may follow."""
     for token, following in pairwise(phrase.tokens_in(start, end) if phrase.concepts & _INTRODUCES else ()):
-        plain = "holder" in token.concepts or " " in phrase.text_of(token) or token.language in ("ja", "ko")
+        term = phrase.text_of(token)
+        spaced = " " in term and squeeze(term) in vocabulary().spaced
+        plain = "holder" in token.concepts or spaced or token.language in ("ja", "ko")
         lettered = following.kind == "word" or (following.kind == "code" and forms_in(phrase.text))  # `3M Ltd`
         if token.concepts & _INTRODUCES and lettered and plain:
             yield token

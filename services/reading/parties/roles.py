@@ -1,5 +1,6 @@
 """Telling the vendor from the buyer. A name needs several clues behind it before it is trusted."""
 
+import re
 from typing import NamedTuple
 
 from services.domain.analysis import FieldValue
@@ -23,6 +24,7 @@ TRUSTED = 0.8
 UNCORROBORATED = 0.7
 MAX_MENTIONS = 20
 
+_WEB_ADDRESS = re.compile(r"[a-z\d-]+(?:\.[a-z]{2,})+")
 _OF_AN_IMPRINT = concepts("tax_id company_id capital")
 
 
@@ -111,6 +113,7 @@ def _best_mention(entity: Entity, heading: str) -> Name:
         names,
         key=lambda name: (
             name.legal,
+            not _WEB_ADDRESS.fullmatch(name.text),
             not is_abbreviated(name) and len(name.key) > MONOGRAM_LETTERS,
             len(name.key) == longest or not may_be_one_line_of_it(name),
             name is entity.clues.get(heading),

@@ -8,7 +8,7 @@ from services.values.vocabulary import Concepts
 MAX_WORDS = 9
 
 OF_A_LABEL = concepts("""invoice credit_note receipt quote proforma date total subtotal phone iban tax_id bank_code
-    page greeting due terms company_id quantity description amount reference""")
+    page greeting due terms company_id quantity description amount reference statement""")
 ALSO_IN_NAMES = concepts("receipt total page phone")
 
 

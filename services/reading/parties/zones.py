@@ -83,7 +83,7 @@ def _heading(phrase: Phrase) -> Party | None:
     if found.isdisjoint(_PARTIES):  # `From` and `To` also stand before dates, and in sentences
         if phrase.coded or (beside and beside.coded and not beside.unknown) or not _opens_a_block(phrase):
             return None
-        if len(phrase.text) < 2 or (phrase.concepts != found and not phrase.unknown):
+        if len(phrase.text) < 2 or (phrase.concepts != found and not phrase.unknown) or _heads_charges(phrase):
             return None
     elif numbered or (beside and beside.is_a_number and beside.x0 - phrase.x1 < 8 * phrase.size):
         return None
@@ -121,6 +121,16 @@ def _opens_a_block(phrase: Phrase) -> bool:
     """With a capital, or alone at the start of a row."""
     return phrase.text[0].isupper() or (
         phrase.text in ("from", "to") and not phrase.index and len(phrase.line.phrases) == 2
+    )
+
+
+def _heads_charges(to: Phrase) -> bool:
+    """A lawyer's bill sets `To` over the work done, in the header of a table."""
+    row = to.line.phrases
+    return (
+        len(row) > 2
+        and not any(each.coded for each in row)
+        and not to.line.concepts.isdisjoint({"price", "rate", "tax"})
     )
 
 

@@ -210,3 +210,19 @@ def test_a_heading_may_have_a_labelled_name_beside_it():
 def test_a_title_under_a_list_of_labels_is_not_the_buyer():
     buyer = "\nCustomer no.     4471\nBill to          Marrowgate Ltd\nSpring Campaign\n\n"
     assert saved("buyer_name", buyer=buyer) == "Marrowgate Ltd"
+
+
+def test_a_name_that_spells_a_label_across_a_space_stays_whole():
+    assert saved("buyer_name", buyer="\nBill to\nKlient a syn a.s.\n8 Canal Road\n\n") == "Klient a syn a.s."
+
+
+def test_to_in_the_header_of_a_table_heads_no_buyer():
+    items = "\nTo                          Costs     VAT rate      VAT\n"
+    items += "Local authority search      90.00          20%    18.00\n"
+    items += "Registry fee                10.00          20%     2.00\n"
+    assert saved("buyer_name", buyer="\n\nIlse Varga\n8 Canal Road\nYork YO1 7HH\n\n", items=items) == "Ilse Varga"
+
+
+def test_a_storey_is_no_legal_form():
+    buyer = "\nBill to\nIlse Varga\nWohnung 2. OG\nKanalstraße 8\n\n"
+    assert saved("buyer_name", buyer=buyer) == "Ilse Varga"

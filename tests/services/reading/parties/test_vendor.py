@@ -436,3 +436,20 @@ def test_the_words_on_behalf_of_may_wrap():
     head = "^Invoice\n\nInvoice issued by Ridenow\nTechnologies Ltd on\nbehalf of:\n\n\n\n\nName: Harlow Taxi\n"
     foot = "~~~\nRidenow Technologies Ltd, 14 Foundry Lane, Leeds LS1 4DY     VAT no. GB980780684"
     assert saved("vendor_name", head=head, foot=foot) in (None, "Harlow Taxi")
+
+
+@pytest.mark.parametrize(
+    ("head", "foot", "name"),
+    [
+        ("^PAKRO      pakro.de\n           14 Foundry Lane\n^Invoice\n", "Make checks payable to PAKRO", "PAKRO"),
+        ("^Ilse Varga\nArchitect · 14 Foundry Lane · Leeds LS1 4AB\n^Invoice\n", "", "Ilse Varga"),
+        ("^Harlow\n^Invoice\n", "~~~\nFacture acquittée. Harlow B.V., Keizerskade 7, 1017 DR Delft", "Harlow B.V."),
+    ],
+)
+def test_what_stands_by_the_name_does_not_take_its_place(head, foot, name):
+    assert saved("vendor_name", head=head, foot=foot) == name
+
+
+def test_the_title_of_a_statement_is_no_vendor():
+    head = "^ENERGY STATEMENT\nHarlow Gas and Electric\n14 Foundry Lane\n^Invoice\n"
+    assert invoice(head=head).value("vendor_name") == "Harlow Gas and Electric"
