@@ -33,7 +33,7 @@ _NEW_ZEALAND_ACCOUNT = re.compile(r"\d\d-\d{4}-\d{7}-\d{2,3}")
 _ACCOUNT = Meaning(
     {"account number": 0.92, "bank account": 0.98, "account": 0.86},
     allows="number bank payment seller",
-    vetoes="buyer iban bank_code phone holder total balance contact card",
+    vetoes="buyer iban bank_code phone holder total balance contact card reference",
 )
 
 

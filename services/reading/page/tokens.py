@@ -21,6 +21,8 @@ _PIECE = re.compile(f"{_CODE}|{_PIECE_OF_WORDS.pattern}")
 _SERIES = re.compile(r"[A-Z] \d")
 _LAST_INITIAL = re.compile(r"(?<=\b[A-Z]\.)[A-Z]\. ")
 """`B.V. on` does not end in the German `von`."""
+_ONE_OF_SOME_INITIALS = re.compile(r"(?<=\b[A-Z][./])[A-Z](?!\.?[°º])|[A-Z][./][A-Z]\b")
+"""The `N` of `N.I.I.` and the `C` of `O/C` do not stand for `number`."""
 _GLUED_LABEL = re.compile(r"[A-Za-z]{3,}(?=\d)")
 _LABELS_OF_CODES = frozenset({"number", "date", "tax", "tax_id", "total", "subtotal", "iban", "phone", "company_id"})
 _CURRENCY_WORDS = frozenset({*CODES, *SIGNS, *SHARED_SIGNS})
@@ -54,6 +56,8 @@ def tokenise(text: str, *, ocr: bool = False) -> list[Token]:
         key, concepts, language, may_go_on = _look_up(text[start:position], ocr)
         if may_go_on and not _LAST_INITIAL.match(text, start) and (longer := _longest_term(text, position, key)):
             position, concepts, language = longer
+        elif len(key) == 1 and "number" in concepts and _ONE_OF_SOME_INITIALS.match(text, start):
+            concepts = UNKNOWN
         if not concepts and tokens and (last := tokens[-1]).end == start and last.kind == "word" and not last.concepts:
             last.end = position  # unspaced characters that make one unknown word
         else:

@@ -6,6 +6,7 @@ from services.reading.page.codes import Code
 from services.reading.page.labels import CLAIMED, NEUTRAL, Label
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Span
+from services.reading.parties.addresses import is_an_address
 from services.values.vocabulary import vocabulary
 
 TITLE_REACH = 5
@@ -43,6 +44,8 @@ def _heads_the_page(span: Span, title: Phrase) -> bool:
     phrase = span.phrase
     if span.line.page is not title.line.page or "street" in phrase.concepts or phrase.unknown > 1:
         return False
+    if _is_amid_an_address(phrase):
+        return False
     label = phrase if span.start > 2 else phrase.left()
     if label and label.text == "N":
         return False  # the answer in the box before it
@@ -51,6 +54,15 @@ def _heads_the_page(span: Span, title: Phrase) -> bool:
         return False  # the number of whatever that heading names
     dated = any(each.concepts - _BESIDE_A_DATE == {"date"} for line in span.line.around(2) for each in line.phrases)
     return -2 <= span.line.index - title.line.index <= TITLE_REACH * (3 if dated else 1)
+
+
+def _is_amid_an_address(phrase: Phrase) -> bool:
+    """A unit such as `#09-114`, between the street and the town."""
+    near = (phrase.above(1.0), phrase.below(1.0))
+    return all(
+        each and abs(each.x0 - phrase.x0) < phrase.size and "number" not in each.concepts and is_an_address(each)
+        for each in near
+    )
 
 
 def _referred_to(codes: list[Code], title: Phrase) -> list[Span]:

@@ -47,3 +47,8 @@ def test_an_account_that_is_closed_or_for_another_currency_is_passed_over(first,
 
 def test_the_only_account_in_a_notice_of_change_reaches_a_person():
     assert saved("iban", foot="Do not use our old account but DE89 3704 0044 0532 0130 00") is None
+
+
+def test_the_reference_for_a_payment_is_no_account():
+    foot = "Please pay into our bank account using the following reference: 000000004\nBIC: GKCCBEBB"
+    assert saved("bank_account", foot=foot) == "empty"

@@ -211,3 +211,15 @@ def test_a_series_that_spells_a_word_is_kept_beside_its_label():
 def test_one_line_of_a_number_that_wraps_is_not_saved_and_nor_is_a_lesser_number(first, second):
     details = DETAILS.replace("2041", f"{first}\n{'':18}{second}")
     assert saved("invoice_number", details=f"{details}Invoice details:  KA-1044\n") is None
+
+
+def test_the_unit_in_an_address_is_not_the_number():
+    head = LETTERHEAD + "Ilse Varga\nBlk 218 Canal St 23\n#09-114\nSingapore 570218\n\n"
+    assert saved("invoice_number", head=head, buyer="", details="Bill date: 17 March 2026\n") is None
+
+
+@pytest.mark.parametrize("other", ["O/C: 0000123", "N.I.I.: FR53394718266", "D/O No.: 24-0977"])
+def test_a_letter_of_an_abbreviation_does_not_label_the_number(other):
+    head, details = f"{LETTERHEAD}{other}\n", "Date: 17 March 2026\n"
+    assert saved("invoice_number", head=head, details=details) is None
+    assert saved("invoice_number", head=head + "No. 2041\n", details=details) == "2041"
