@@ -98,7 +98,8 @@ def _reads_as_headings(line: Line, document: Document) -> bool:
     unknown = sum(phrase.unknown for phrase in line.phrases)
     known = sum(bool(token.concepts - {"filler"}) for phrase in line.phrases for token in phrase.tokens)
     is_prose = len(line.phrases) == 1 and (unknown > 1 or (line in document.amounts and ":" in line.text))
-    return known >= 0.6 * unknown and known > 0 and not is_prose and not line.concepts & _NEVER_IN_A_HEADER
+    stray = line.concepts & _NEVER_IN_A_HEADER - ({"tax_id"} if "code" in line.concepts else set())  # `Tax code`
+    return known >= 0.6 * unknown and known > 0 and not is_prose and not stray
 
 
 def _stacked(line: Line, step: int, document: Document) -> list[Line]:

@@ -141,6 +141,7 @@ def _text_on(line: Line, header: Header | None, row: Row | None) -> str:
         inside = [phrase for phrase in line.phrases if _in_the_description_column(phrase, header)]
         wordy = inside if inside or not row else [phrase for phrase in wordy if phrase.unknown > 1]
     elif row:
+        wordy = [each for each in wordy if each.index <= row.amount.phrase.index] or wordy  # past it is a side bar
         longest = max(wordy, key=lambda phrase: sum(map(str.isalpha, _without(phrase, numbers))), default=None)
         first = min(number.phrase.index for number in numbers)
         wordy = [each for each in wordy if each is longest or (header and each.index < first and _is_a_name(each))]

@@ -54,7 +54,7 @@ def is_called_a_sum(line: Line) -> bool:
 
 
 def speaks_of_a_sum(line: Line) -> bool:
-    """Of a line that no header stands over."""
+    """Of a line that no header stands over, or that follows the table's sum."""
     return ("tax" in line.phrases[0].concepts and _is_understood(line)) or any(map(_names_a_sum, line.phrases))
 
 

@@ -8,7 +8,7 @@ from services.reading.items.descriptions import describe
 from services.reading.items.readings import Reading
 from services.reading.page.document import Document
 from services.reading.page.spans import Amount
-from services.reading.totals.figures import Figure
+from services.reading.totals.figures import UNNAMED, Figure
 from services.reading.totals.solver import Solution
 from services.reading.totals.surroundings import column_above, is_in_a_sentence, last_amounts
 from services.values.amounts import ZERO
@@ -62,7 +62,8 @@ def _anywhere(solution: Solution, document: Document) -> list[Amount]:
 
 
 def _is_a_sum(figure: Figure) -> bool:
-    return bool(figure.roles.keys() & _NO_ITEM) and "discount" not in figure.roles and not figure.is_a_base_price
+    named = any(role in _NO_ITEM and weight > UNNAMED for role, weight in figure.roles.items())
+    return named and "discount" not in figure.roles and not figure.is_a_base_price
 
 
 def _run(column: list[Amount], target: Decimal) -> list[Amount]:

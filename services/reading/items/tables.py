@@ -104,7 +104,7 @@ class _Walk:
         if row and table.header and header is not table.header:
             same = dict(zip(header.columns, table.header.columns, strict=True))
             row.cells = {same[column]: cell for column, cell in row.cells.items()}
-        if row and row.proven and not is_called_a_sum(line):
+        if row and row.proven and not is_called_a_sum(line) and not (self.closed and speaks_of_a_sum(line)):
             table.rows.append(row)
             table.section.append(row)
             self.closed = False

@@ -16,6 +16,7 @@ from services.reading.totals.surroundings import (
     sums_up_a_column,
     sums_up_all_above,
 )
+from services.reading.totals.tax_rows import column_heading
 from services.values.amounts import ZERO
 
 LOWEST = 0.05
@@ -63,10 +64,18 @@ def _is_unexplained(solution: Solution) -> bool:
     ledger, total = solution.ledger, solution.total.value
     if solution.proof.strength > RESTATED or solution.proof.tax or total in map(abs, ledger.lines.amounts):
         return False
-    if any(each.value == total and "base" in each.label.concepts for each in ledger.figures):
-        return False  # as in Brazil, where the tax on a service is a part of its price
+    if _is_its_own_base(solution):
+        return False
     taxed = any(ledger.tax_rates) or any(tax.value and tax.figures for tax in ledger.taxes)
     return taxed and bool(ledger.subtotals or ledger.lines.amounts)
+
+
+def _is_its_own_base(solution: Solution) -> bool:
+    """As in Brazil, where the tax on a service is a part of its price."""
+    total = solution.total.value
+    headings = (column_heading(row.tax.phrase) for row in solution.tax_rows if row.base and row.base.value == total)
+    in_a_row = any(heading and "contained" in heading.concepts for heading in headings)
+    return in_a_row or any(each.value == total and "base" in each.label.concepts for each in solution.ledger.figures)
 
 
 def _lacks_some_tax(solution: Solution) -> bool:

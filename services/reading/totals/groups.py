@@ -35,7 +35,9 @@ def groups_of(amounts: list[Amount]) -> Iterator[tuple[Label, list[Amount]]]:
 def completed(label: Label, amount: Amount) -> Label:
     """With the words after the amount, where those before it say too little, and without a stray month."""
     if label.concepts - {"filler"} == {"including"}:  # `includes £7.42 VAT`
-        label = label.joined(label_before(amount.phrase, floor=amount.end))
+        rest = amount.phrase.below(1.0) if amount.end == len(amount.phrase.text) else None
+        wraps = rest is not None and rest.text.endswith(")") and "(" not in rest.text
+        label = label.joined(label_before(rest) if rest and wraps else label_before(amount.phrase, floor=amount.end))
     elif label is NO_LABEL and amount.printed.mark and not amount.phrase.unknown:  # `£7.42 to pay`
         label = label_before(amount.phrase, floor=amount.end, prose=True).weighted(AFTERWARDS)
     if not (label.concepts or label.unknown) and (level := _level_with(amount.phrase)):

@@ -113,7 +113,9 @@ def _settlement(
     taxes = [proof.tax] if proof.tax else ledger.taxes
     dues = [due for due in ledger.having("due") if due.roles["due"] >= WELL_NAMED]
     dues = [due for due in dues if due.value or due.roles["due"] > WELL_NAMED] or dues  # not an empty ageing box
-    dues = [due for due in dues if not _closes_the_last_bill(due, total) and not _is_superseded(due, dues, total)]
+    dues = [
+        due for due in dues if not _closes_the_last_bill(due, total) and not _is_superseded(due, dues, total, payments)
+    ]
     for due in reversed(dues):
         gap = total.value - due.value
         if gap > 0 and gap in payments:
@@ -136,14 +138,11 @@ def _settlement(
     return max(same, key=lambda due: due.roles["due"], default=None), None
 
 
-def _is_superseded(balance: Figure, dues: list[Figure], total: Figure) -> bool:
-    """A balance under words that we do not know is an old one, if the whole total is asked for after it."""
+def _is_superseded(balance: Figure, dues: list[Figure], total: Figure, payments: set[Decimal]) -> bool:
+    """A balance is an old one if the whole total is asked for after it, unless plain words and a payment explain it."""
     later = (due for due in dues if due.line.place >= balance.line.place and "due" in due.label.concepts)
-    return (
-        balance.label.unknown > 0
-        and "due" not in balance.label.concepts
-        and any(due.value == total.value for due in later)
-    )
+    explained = not balance.label.unknown and total.value - balance.value in payments
+    return not explained and "due" not in balance.label.concepts and any(due.value == total.value for due in later)
 
 
 def _closes_the_last_bill(balance: Figure, total: Figure) -> bool:

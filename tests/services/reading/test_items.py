@@ -263,3 +263,23 @@ def test_a_charge_that_is_an_item_further_up_is_one_in_the_last_row_too():
     rows = ("Room", "50.00"), ("Service charge 10%", "5.00"), ("Suite", "100.00"), ("Service charge 10%", "10.00")
     table = f"{'':22}{'Description':<22}{'Amount':>10}\n" + figures(*rows, ("Total", "165.00"))
     assert [item[2] for item in items(table)] == ["50.00", "5.00", "100.00", "10.00"]
+
+
+def test_a_row_of_tax_beside_the_sums_is_no_item():
+    foot = "Tax             Base      Amount      Total (excl. taxes):   £100.00\n"
+    foot += "[1] VAT 20%     £100.00   £20.00      Taxes:                  £20.00\n"
+    analysis = invoice(sums=[], foot=foot + f"{'':38}Total:                 £120.00\n")
+    assert [item.description for item in analysis.line_items] == ["Toner", "Paper"]
+    assert analysis.value("tax_total") == "20.00"
+
+
+def test_a_table_may_have_a_column_of_tax_codes():
+    items = "Particulars                         Tax code      Amount\n"
+    items += "Toner for the large                 SR             90.00\nprinter\n"
+    items += "Paper                               SR             10.00\n"
+    assert invoice(items=items).line_items[0].description == "Toner for the large printer"
+
+
+def test_a_side_bar_is_no_description():
+    items = f"Rental{'':42}£90.00     Go to our website or ring us for help\nCalls{'':43}£10.00\n"
+    assert [item.description for item in invoice(items=items).line_items] == ["Rental", "Calls"]

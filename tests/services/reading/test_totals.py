@@ -374,3 +374,20 @@ def test_the_last_digits_of_a_card_are_no_sum():
 
 def test_a_tax_that_exceeds_its_net_amount_is_not_saved():
     assert saved("tax_total", items="", sums=("Net|20.00", "VAT|100.00", "Total|£120.00")) == "empty"
+
+
+def test_a_balance_from_before_the_bill_is_not_the_amount_due():
+    boxes = "\nOutstanding balance     Current charges     Total amount payable\n"
+    boxes += "£0.00                   £120.00             £120.00\n\n"
+    assert saved("amount_due", items=boxes + ITEMS) == "120.00"
+
+
+def test_an_included_tax_may_wrap_inside_its_brackets():
+    foot = f"{'':40}Total   £100.00 (includes £16.67\n{'':48}VAT)\n"
+    assert saved("tax_total", sums=["Subtotal|£100.00"], foot=foot) == "16.67"
+
+
+def test_a_service_tax_in_a_row_of_boxes_is_part_of_the_price():
+    text = "VALOR TOTAL DO SERVIÇO = R$ 2.480,00\n\nBase de Cálculo (R$)   Alíquota (%)   Valor do ISS (R$)\n"
+    text += "2.480,00               2,90%          71,92\n"
+    assert saved("total", items="", sums=[], foot=text) == "2480.00"
