@@ -100,7 +100,7 @@ def _is_a_heading_of_its_own(phrase: Phrase) -> bool:
 def _is_part_of_a_name(phrase: Phrase, lead: list[Token]) -> bool:
     """A very short term amid a name is an accident: `Le Bon Grain`."""
     amid = all(token.end - token.start <= 3 and token in lead[1:-1] for token in lead if token.concepts & KINDS)
-    return amid and not lead[-1].concepts and not phrase.coded and phrase.text.istitle()
+    return amid and not lead[-1].concepts and not phrase.coded and not phrase.text.isupper()
 
 
 def _lead(phrase: Phrase) -> list[Token]:

@@ -109,5 +109,5 @@ def _is_listed(date: Date, head: Document) -> bool:
         return False
     heading = date.phrase.above()
     headings = heading.line.concepts if heading and heading.concepts & DATING else UNKNOWN
-    summary = headings & {*OWN_KINDS, "due"} and not headings & {"description", "balance"}
+    summary = headings & {*OWN_KINDS, "due", "tax_id"} and not headings & {"description", "balance"}
     return not summary and head.is_priced(date.line)

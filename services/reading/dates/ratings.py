@@ -63,7 +63,14 @@ def _with_labels(dates: list[Date]) -> Iterator[tuple[Date, list[Label]]]:
         labels = labels_of(date, floor, prose=True)
         if date.start and (town := _TOWN_BEFORE.search(date.phrase.text, floor, date.start)):
             labels += labels_of(Span(date.phrase, town.start(), date.end), floor, prose=True)
-        yield date, labels or _shared_with_the_number(date)
+        yield date, [*labels, *_going_on_from_the_number(date, labels)] or _shared_with_the_number(date)
+
+
+def _going_on_from_the_number(date: Date, labels: list[Label]) -> list[Label]:
+    """`Invoice no. 17` on one line, and `dated 3 May` on the next."""
+    goes_on = date.phrase.text[0].islower() and labels and labels[0].concepts - {"filler"} == {"dated"}
+    above = date.phrase.above(1.0) if goes_on and not labels[0].unknown else None
+    return [labels[0].joined(Label.of(above))] if above and above.coded and above.line.index < asides.TOP_LINES else []
 
 
 def _shared_with_the_number(date: Date) -> list[Label]:

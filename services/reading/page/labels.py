@@ -108,7 +108,7 @@ def labels_of(span: Span, floor: int = 0, *, prose: bool = False) -> list[Label]
     inline = label_before(span.phrase, span.start, floor, prose=prose) if span.start else _NO_WORDS
     worded = inline.concepts or inline.unknown
     if worded and (inline.colon or inline.unknown or not inline.opens_phrase):
-        return [inline]
+        return [inline, *(_begun_above(span.phrase, inline) if prose else ())]
     left = label_to_the_left(span.phrase, prose=prose) if inline.opens_phrase else None
     above = None if worded and ((left and left.colon) or inline.concepts - _INCOMPLETE) else label_above(span)
     if worded:
@@ -123,6 +123,15 @@ def labels_of(span: Span, floor: int = 0, *, prose: bool = False) -> list[Label]
     if below and below.concepts & _NAMES_A_VALUE:
         return [below]
     return [label for label in (left, above) if label]
+
+
+def _begun_above(phrase: Phrase, end: Label) -> list[Label]:
+    """A long label wraps, and only its last words, in small letters, stand before the colon."""
+    wraps = end.colon and end.opens_phrase and not end.meaningful and phrase.text[0].islower()
+    first = phrase.above(WRAPPED_HEADING) if wraps else None
+    if not first or ":" in first.text or not first.text[0].isupper() or abs(first.x0 - phrase.x0) > first.size:
+        return []
+    return [Label(first.concepts, first.unknown + end.unknown, colon=True)]
 
 
 def _label_after(span: Span) -> Label | None:

@@ -113,3 +113,8 @@ Invoice        Date              Amount
 
 def test_a_japanese_title_may_have_blanks_between_its_characters():
     assert analyse("領  収  証\n\n株式会社北斗 様\n合計    ¥12,000\n").document_type == "receipt"
+
+
+def test_a_short_term_amid_a_name_is_no_title():
+    head = "^Au bon marché\nAu bon marché SARL\n14 Foundry Lane\n\n^Facture 2041\n"
+    assert saved("document_type", head=head) == "invoice"

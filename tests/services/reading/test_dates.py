@@ -223,3 +223,16 @@ def test_a_date_column_is_not_the_orders_for_standing_two_after_it():
 def test_a_period_may_be_written_with_ordinals():
     details = "Invoice number: 2041\n17th March 2026\nBilling period: 17th March 2026 - 17th March 2027\n"
     assert saved("issue_date", details=details) == "2026-03-17"
+
+
+@pytest.mark.parametrize(
+    "details",
+    [
+        "Fattura n. 2041\ndel 17/03/2026\n\n\n16/02/2026\n",
+        "Fattura n. 2041\n\nV/N.° Contrib.   Moeda   Câmbio   Data\n503118420        GBP     1,00     2026-03-17\n",
+        "Numer faktury: 2041\n\nData wystawienia, z zastrzeżeniem art. 106na ust. 1\nustawy: 17.03.2026\n\n"
+        "Data dostawy: 02.03.2026\n",
+    ],
+)
+def test_the_line_above_may_say_whose_date_it_is(details):
+    assert saved("issue_date", buyer="", details=details) == "2026-03-17"
