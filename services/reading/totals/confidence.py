@@ -8,6 +8,7 @@ from services.reading.totals.figures import Figure
 from services.reading.totals.ledger import WELL_NAMED
 from services.reading.totals.proofs import ADDS_UP, RESTATED, TAX_INCLUDED, Proof
 from services.reading.totals.rivals import NAMES_THE_DOCUMENT
+from services.reading.totals.sequel import goes_on
 from services.reading.totals.solver import Solution
 from services.reading.totals.surroundings import (
     arrears,
@@ -35,7 +36,7 @@ def confidence_in(solution: Solution, document: Document) -> float:
     if not (beyond_doubt or (due and due.value > total.value)) and _larger_amount_follows(total, document):
         confidence -= LARGER_AMOUNT_COST
     is_partial = _lacks_some_tax(solution) or _is_added_to(solution) or _is_short_of_the_lines(solution)
-    is_partial = is_partial or _is_unexplained(solution)
+    is_partial = is_partial or _is_unexplained(solution) or goes_on(solution, document)
     if not total.value or is_partial or _is_a_balance(solution, document) or _may_be_reduced(solution):
         confidence = min(confidence, SUSPECT)
     return max(LOWEST, confidence - RIVAL_COST * solution.doubt)

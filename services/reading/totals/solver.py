@@ -45,6 +45,7 @@ def solve(document: Document, lines: LineSums, *, paid: bool = False) -> Solutio
     if paid:
         _promote_the_amount_paid(figures)
     _promote_a_settled_subtotal(figures)
+    _promote_what_a_discount_leaves(figures)
     name_the_subtotal(figures, document)
     amounts = [amount for amounts in document.amounts.values() for amount in amounts]
     percentages = [amount for amount in amounts if amount.printed.percent]
@@ -90,13 +91,28 @@ def _promote_the_amount_paid(figures: list[Figure]) -> None:
 
 def _promote_a_settled_subtotal(figures: list[Figure]) -> None:
     """`Subtotal`, `Paid`, `Balance due`, with nothing between them: the subtotal is the total."""
-    if any(each.value and "tax" in each.roles for each in figures):
+    if _shows_a_tax(figures):
         return
     for subtotal, paid, due in zip(figures, figures[1:], figures[2:], strict=False):
         weight = subtotal.roles.get("subtotal") or subtotal.roles.get("net")
         in_order = "due" in due.roles and "paid" in paid.label.concepts
         if weight and in_order and paid.value and subtotal.value - paid.value == due.value:
             subtotal.roles["total"] = max(subtotal.roles.get("total", 0), AMOUNT_PAID * weight)
+
+
+def _promote_what_a_discount_leaves(figures: list[Figure]) -> None:
+    """`Total`, `Discount`, `Net amount`, on a page with no tax: the last is the total."""
+    if _shows_a_tax(figures):
+        return
+    for gross, discount, net in zip(figures, figures[1:], figures[2:], strict=False):
+        in_order = "total" in gross.roles and discount.roles.get("discount", 0) > WELL_NAMED and "net" in net.roles
+        follows = in_order and discount.value and gross.value - discount.value == net.value
+        if follows and all(each is net or each.value != net.value for each in figures):
+            gross.roles, net.roles = {"subtotal": gross.roles["total"]}, {"total": AMOUNT_PAID * net.roles["net"]}
+
+
+def _shows_a_tax(figures: list[Figure]) -> bool:
+    return any(each.value and "tax" in each.roles for each in figures)
 
 
 def _try(total: Figure, ledger: Ledger, rows: list[TaxRow], printed: set[Decimal]) -> Solution:

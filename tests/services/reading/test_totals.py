@@ -391,3 +391,30 @@ def test_a_service_tax_in_a_row_of_boxes_is_part_of_the_price():
     text = "VALOR TOTAL DO SERVIÇO = R$ 2.480,00\n\nBase de Cálculo (R$)   Alíquota (%)   Valor do ISS (R$)\n"
     text += "2.480,00               2,90%          71,92\n"
     assert saved("total", items="", sums=[], foot=text) == "2480.00"
+
+
+@pytest.mark.parametrize("first", ["Total", "Total amount", "Gross amount"])
+def test_with_no_tax_the_net_amount_after_a_discount_is_the_total(first):
+    rows = (first, "100.00"), ("Discount", "10.00"), ("Net amount", "90.00")
+    assert saved_sums(TABLE + figures(*rows), "subtotal", "discount", "total") == ("100.00", "10.00", "90.00")
+
+
+@pytest.mark.parametrize(
+    "sums",
+    [
+        ["Total|£100.00", "Discount|10.00", "Zorblat|£90.00"],
+        ["Total|£100.00", "Zorblat|10.00", "Net payable|£90.00"],
+        [*SUMS, "Discount|7.00", "Net|£113.00"],
+        [*SUMS, "Shipping|7.00", "Zorblat|£127.00"],
+        [*SUMS, "Discount|7.00", "Shipping|3.00", "Zorblat|£116.00"],
+        ["Amount|100.00", "Shipping|10.00", "Total|£110.00", "Round off|-0.40", "Total|£109.60"],
+    ],
+)
+def test_a_total_that_the_sum_goes_on_from_is_not_saved(sums):
+    analysis = invoice(sums=sums)
+    assert reasons(analysis) or analysis.value("total") == sums[-1].partition("£")[2]
+
+
+@pytest.mark.parametrize("step", ["Paid", "Deposit", "Gift card", "Zorblat"])
+def test_what_settles_a_bill_leaves_its_total(step):
+    assert saved("total", sums=[*SUMS, f"{step}|-7.00", "Balance due|£113.00"]) == "120.00"
