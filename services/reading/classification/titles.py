@@ -123,6 +123,16 @@ def _opens_with(phrase: Phrase, concept: str) -> bool:
     return any(concept in word.concepts for word in words[:2]) and len(words) <= MAX_TITLE_WORDS
 
 
+def may_cite_its_kind(title: Title) -> bool:
+    """`Invoice for quote 17` and `Packing slip for invoice 17` open with one kind, and go on to another."""
+    lead = _lead(title.phrase)
+    first, *later = (at for at, token in enumerate(lead) if token.concepts & KINDS)
+    types = {TYPE_OF_CONCEPT[concept] for concept in lead[first].concepts & KINDS}
+    own = TYPE_OF_CONCEPT[title.concept]
+    apart = "buyer" in lead[first].concepts or all(at > first + 1 for at in later)  # `Invoice for` is one term
+    return apart and own not in types and not {own, *types} <= {"invoice", "receipt"}
+
+
 def is_a_label(title: Phrase) -> bool:
     """It goes with a number, or stands in a row of headings."""
     beside = title.right()

@@ -5,7 +5,7 @@ from itertools import islice, pairwise
 
 from services.domain.analysis import PAYABLE_TYPES
 from services.reading.classification.outcome import LIKELY, MIN_MENTION, MIN_TITLE, SURE, UNSURE, Classification, Signs
-from services.reading.classification.titles import NEVER_CITED, OFTEN_CITED, TYPE_OF_CONCEPT, Title
+from services.reading.classification.titles import NEVER_CITED, OFTEN_CITED, TYPE_OF_CONCEPT, Title, may_cite_its_kind
 from services.reading.classification.untitled import is_a_numbered_order, names_a_card, untitled
 from services.reading.page.document import Document
 from services.reading.page.labels import concepts
@@ -37,6 +37,12 @@ def _heads_invoices(header: Line) -> bool:
 
 
 def classify(document: Document, titles: list[Title], signs: Signs) -> Classification:
+    kind = _by_its_titles(document, titles, signs)
+    cites = any(each.phrase is kind.title and may_cite_its_kind(each) for each in titles)
+    return kind._replace(confidence=min(kind.confidence, UNSURE)) if cites else kind
+
+
+def _by_its_titles(document: Document, titles: list[Title], signs: Signs) -> Classification:
     if is_a_numbered_order(document, titles, signs):
         return Classification("purchase_order", LIKELY, titles[0].phrase)
     if not titles or titles[0].score < MIN_TITLE:

@@ -118,3 +118,23 @@ def test_a_japanese_title_may_have_blanks_between_its_characters():
 def test_a_short_term_amid_a_name_is_no_title():
     head = "^Au bon marché\nAu bon marché SARL\n14 Foundry Lane\n\n^Facture 2041\n"
     assert saved("document_type", head=head) == "invoice"
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Rechnung zu Angebot AN0190",
+        "Invoice for quote Q-17",
+        "Invoice as per estimate 17",
+        "Packing slip for invoice 12",
+        "Timesheet for invoice 2041",
+    ],
+)
+def test_a_title_that_goes_on_to_another_kind_waits(title):
+    analysis = invoice(head=f"^Harlow Quill Ltd\n14 Foundry Lane\n\n^{title}\n")
+    assert ("low_confidence", "document_type") in reasons(analysis)
+
+
+@pytest.mark.parametrize("title", ["Invoice for order 17", "Résumé de votre facture"])
+def test_an_invoice_may_say_what_it_is_for(title):
+    assert saved("document_type", head=f"^Harlow Quill Ltd\n14 Foundry Lane\n\n^{title}\n") == "invoice"
