@@ -42,7 +42,8 @@ TRADE = re.compile(
     r"|apartments|insurance|financial|capital|legal|health\w*|pharma\w*|energy|electric\w*|manufacturing|products|works"
     r"|photography|plumbing|roofing|cleaning|catering|landscaping|joinery|printing|transport|freight|garage|cooperative"
     r"|communications|networks|digital|creative|productions|publishing|architects|gallery|museum|fitness|salon"
-    r"|sons|bros|s[öo]hne?|fils|(?:city|town|county) of|stadt|gemeinde|gasth(?:of|aus)|bäckerei|boulangerie)\b",
+    r"|sons|bros|s[öo]hne?|fils|(?:city|town|county) of|stadt|gemeinde|gasth(?:of|aus)|bäckerei|boulangerie"
+    r"|soci[eé]t[eé]|sociedade?|società)\b",
     re.IGNORECASE,
 )
 """Words that tell a business without a legal form from a person."""

@@ -15,7 +15,7 @@ def concepts(names: str) -> Concepts:
 
 
 NEUTRAL = concepts("""filler to from dated our your percent local gst attention details firm served unbilled
-    undiscounted principal""")
+    undiscounted principal consignor""")
 _INCOMPLETE = NEUTRAL | {"number", "date", "reference", "until"}
 """Labels that a heading above may complete: `Invoice` over `No. 17`."""
 _AFTER_A_COLON = ({"number"}, {"filler"}, {"until"})

@@ -24,6 +24,7 @@ def may_be_a_bystander(vendor: Entity, others: list[Entity], zones: list[Zone]) 
         or _is_only_at_the_foot(vendor, others)
         or _is_billed_by_another(vendor, others, zones)
         or _is_one_of_several_sellers(vendor, others)
+        or _may_have_sent_a_parcel(vendor, others, zones)
         or any(map(_made_the_template, vendor.names))
     )
 
@@ -77,6 +78,15 @@ def _is_one_of_several_sellers(vendor: Entity, others: list[Entity]) -> bool:
     """An agency or a marketplace names a supplier for each item."""
     headings = {"bare_firm", "seller"} if "seller" in vendor.clues else {"bare_firm"}
     return any(each.clues.keys() & headings for each in others)
+
+
+def _may_have_sent_a_parcel(vendor: Entity, others: list[Entity], zones: list[Zone]) -> bool:
+    """On a carrier's paper, `Sender` heads its customer."""
+    name = vendor.clues.get("seller")
+    if not name or not any("consignor" in zone.heading.concepts and name.phrase in zone.phrases for zone in zones):
+        return False
+    heads = (each for each in others if each.clues.keys() & _OF_THE_PAPER and not each.clues.keys() & OF_THE_BUYER)
+    return vendor.clues.keys().isdisjoint(_OF_THE_PAPER) and any(not are_namesakes(each, vendor) for each in heads)
 
 
 def _is_billed_by_another(vendor: Entity, others: list[Entity], zones: list[Zone]) -> bool:

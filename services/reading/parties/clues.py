@@ -19,6 +19,7 @@ from services.reading.parties.entities import (
 )
 from services.reading.parties.names import Name
 from services.reading.parties.zones import Party, Zone, party_named, party_of
+from services.values.text import squeeze
 
 _TOWN_AND_REGION = re.compile(r"(?:[A-Z][A-Za-z]+\.?,? ){1,2}(?:AB|SA|NV)")
 
@@ -87,7 +88,7 @@ class _Page:
             return ["near_buyer"]
         if _is_a_column_heading(name) or _is_a_credit(name):
             return []
-        if "contact" in label_of(name) or _opens_with_a_role(name) or not (name.start <= 2 or name.legal or name.intro):
+        if "contact" in label_of(name) or _opens_with_a_role(name) or not (_opens(name) or name.legal or name.intro):
             return []
         return legal + self.surroundings.clues(name)
 
@@ -118,8 +119,8 @@ class _Page:
         companies = companies or [name for name in inside[1:2] if employs(name, inside[0])]
         if zone.party == "seller" and not companies:
             companies = [name for name in inside[:2] if any(owns(name, domain) for domain in self.domains)]
-        others = [name for name in inside if not (name.concepts & {"contact", "person"} or "contact" in name.intro)]
-        others = [name for name in others if name is inside[0] or not name.phrase.coded]
+        others = [name for name in inside if "contact" not in name.concepts | name.intro]
+        others = [name for name in others if name is inside[0] or not (name.phrase.coded or "person" in name.concepts)]
         if zone.party == "seller":
             near = zone.phrases[: NAME_LINES - 1]
             others = inside = [name for name in inside if "contact" not in label_of(name) and name.phrase in near]
@@ -177,6 +178,11 @@ def _is_a_credit(name: Name) -> bool:
     above = name.phrase.above(1.0)
     announced = above is not None and "maker" in above.concepts and above.text.endswith(":")
     return announced or (" by " in name.phrase.text[: name.end] and not name.addressed)
+
+
+def _opens(name: Name) -> bool:
+    """Nothing stands before it in its phrase but an icon, or the `M/s` that India sets before any firm."""
+    return name.start <= 2 or squeeze(name.phrase.text[: name.start]) == "ms"
 
 
 def _opens_with_a_role(name: Name) -> bool:

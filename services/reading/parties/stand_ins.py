@@ -62,9 +62,11 @@ def stands_in_for_the_buyer(buyer: Entity) -> bool:
 
 
 def _may_be_its_contact(buyer: Entity) -> bool:
-    """Two words over three that head the address: a person and a firm, or a firm and its building."""
+    """Two words over three that head the address, or a titled person over a name: a firm's, or that of a house."""
     name = buyer.names[0]
     below = name.phrase.below(1.0)
+    if below and "person" in name.concepts and "buyer" in buyer.clues and not below.coded:
+        return below.concepts <= NEUTRAL and any(names_in(below))
     if not below or below.coded or TRADE.search(name.text) or len(name.text.split()) != 2 or not below.text.istitle():
         return False
     address = below.below(1.0)

@@ -226,3 +226,19 @@ def test_to_in_the_header_of_a_table_heads_no_buyer():
 def test_a_storey_is_no_legal_form():
     buyer = "\nBill to\nIlse Varga\nWohnung 2. OG\nKanalstraße 8\n\n"
     assert saved("buyer_name", buyer=buyer) == "Ilse Varga"
+
+
+@pytest.mark.parametrize(
+    ("block", "name"),
+    [
+        ("Mrs I. Varga\nRose Cottage\nHigh Street\nYork YO1 7HH", "empty"),
+        ("Mrs I. Varga\nStreet Address\nCity, ST ZIP Code", "Mrs I. Varga"),
+        ("Mr Tomas Reyl\nMarrowgate Studios\n8 Canal Road", "Marrowgate Studios"),
+    ],
+)
+def test_the_line_under_a_titled_person_is_the_buyer_only_if_it_is_a_business(block, name):
+    assert saved("buyer_name", buyer=f"\nBill to\n{block}\n\n") == name
+
+
+def test_the_period_of_a_bill_is_no_buyer():
+    assert saved("buyer_name", buyer="\nELECTRICITY BILL FOR THE MONTH OF March, 2026\n\n") == "empty"

@@ -453,3 +453,14 @@ def test_what_stands_by_the_name_does_not_take_its_place(head, foot, name):
 def test_the_title_of_a_statement_is_no_vendor():
     head = "^ENERGY STATEMENT\nHarlow Gas and Electric\n14 Foundry Lane\n^Invoice\n"
     assert invoice(head=head).value("vendor_name") == "Harlow Gas and Electric"
+
+
+@pytest.mark.parametrize("heading", ["Sender", "Absender"])
+def test_the_sender_on_a_carriers_paper_waits(heading):
+    parties = f"{heading:30}Receiver\n{'Tomas Reyl':30}Ilse Varga\n{'2 Mill Road':30}8 Canal Road\n\n"
+    assert saved("vendor_name", buyer=parties) is None
+    assert saved("vendor_name", head=ONLY_A_LOGO + "\n", buyer=parties) == "Tomas Reyl"
+
+
+def test_an_indian_firm_may_set_messrs_before_its_own_name():
+    assert saved("vendor_name", head="^M/S DUTTA TEXTILES\n14 Foundry Lane\n^Invoice\n") == "DUTTA TEXTILES"
