@@ -24,7 +24,7 @@ LOWEST = 0.05
 SUSPECT = 0.7
 RIVAL_COST = 0.4
 LARGER_AMOUNT_COST = 0.15
-A_MENTION = 0.3
+A_MENTION = 0.5
 """Up to this weight, a label repeats an amount without calling it the total."""
 _OLD = frozenset({"previous", "carried"})
 
@@ -118,17 +118,20 @@ def _is_short_of_the_lines(solution: Solution) -> bool:
 
 def _is_a_balance(solution: Solution, document: Document) -> bool:
     """An amount due, which no other label calls the total, may count in old debts and earlier payments."""
-    total = solution.total
+    total, proof = solution.total, solution.proof
+    summed_before = proof.net and proof.tax and proof.net.value + proof.tax.value in document.magnitudes
+    if summed_before and total.roles["total"] < NAMES_THE_DOCUMENT and _follows_an_unnamed_amount(proof):
+        return True
     same = (each for each in solution.ledger.figures if each.value == total.value and "total" in each.roles)
     if not all("due" in each.roles for each in same if each is total or each.roles["total"] > A_MENTION):
         return False
-    proven = solution.proof.strength >= TAX_INCLUDED
+    proven = proof.strength >= TAX_INCLUDED
     line = total.line
     before = [each for each in line.siblings[max(0, line.index - 2) : line.index] if _has_a_sum(each, document)]
     if document.concepts & _OLD and (owed := arrears(document)) and ZERO not in owed:
         return not proven or any(each.concepts & _OLD for each in before)
-    paid = solution.proof.strength < RESTATED and any("paid" in each.concepts for each in before)
-    return paid or _follows_a_deduction(solution, document) or _follows_an_unnamed_amount(solution.proof)
+    paid = proof.strength < RESTATED and any("paid" in each.concepts for each in before)
+    return paid or _follows_a_deduction(solution, document) or _follows_an_unnamed_amount(proof)
 
 
 def _follows_an_unnamed_amount(proof: Proof) -> bool:

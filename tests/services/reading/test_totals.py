@@ -418,3 +418,10 @@ def test_a_total_that_the_sum_goes_on_from_is_not_saved(sums):
 @pytest.mark.parametrize("step", ["Paid", "Deposit", "Gift card", "Zorblat"])
 def test_what_settles_a_bill_leaves_its_total(step):
     assert saved("total", sums=[*SUMS, f"{step}|-7.00", "Balance due|£113.00"]) == "120.00"
+
+
+@pytest.mark.parametrize("last", ["Total due", "Zorblat"])
+def test_an_unknown_amount_after_the_whole_with_its_tax_may_be_an_old_debt(last):
+    sums = ["Subtotal|100.00", "VAT 20%|20.00", "Zorbamount|120.00", "Quux from May|48.20", f"{last}|£168.20"]
+    analysis = invoice(sums=sums, foot="\nPayment slip\nAmount     £168.20")
+    assert reasons(analysis) or analysis.value("total") == "120.00"
