@@ -112,8 +112,8 @@ def _contradicts(other: Title, title: Title, signs: Signs) -> bool:
         return False
     if {one, two} == {"invoice", "credit_note"} and signs.negative:
         return False
-    if one == "receipt" and "number" in title.phrase.concepts and title.score < 1 and signs.due:
-        return True  # two labels, and no title
+    if one == "receipt" and title.score < 1 and signs.due:
+        return True  # two mentions, and no title
     may_cite = one in PAYABLE_TYPES or ("unbilled" in title.phrase.concepts and title.score >= 1)
     numbered = "number" in other.phrase.concepts or (one == "credit_note" and other.phrase.coded and other.score < 1)
     return not (may_cite and other.concept == "invoice" and numbered)

@@ -20,7 +20,7 @@ _TO = r" ?(?:[-–~〜→]|to|bis|au|al|a|do|t/m|till|through) ?"
 _TH = r"(?:st|nd|rd|th|\.)?"
 _ENDS_A_RANGE = re.compile(
     rf"(?:\d[./-]\d\d?[./-](?:\d{{4}}|\d\d?)?|[^\W\d]{{3}} \d\d?(?:, \d{{4}})?|\d{_TH} [^\W\d]{{3,9}}(?: \d{{4}})?"
-    rf"|日){_TO}$"
+    rf"|日){_TO}$|(?<![\w/.-])\d\d?{_TH} ?[-–] ?$"
 )
 _OPENS_A_RANGE = re.compile(rf"{_TO}(?:\d{{1,4}}[./年-]\d|\d\d?{_TH} [^\W\d]{{3}}|[^\W\d]{{3,9}} \d\d?,)")
 

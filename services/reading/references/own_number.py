@@ -25,6 +25,7 @@ BESIDE_THE_TITLE = 0.9
 UNOPPOSED_BONUS = 0.03
 LONGEST_COUNT = 2
 TITLE_WORDS = 3
+SENTENCE_WORDS = 8
 LARGE_TYPE = 1.15
 
 _IN_A_TITLE = NEUTRAL | concepts("number paid balance qualified")
@@ -94,6 +95,8 @@ def _is_cited(document: Document, span: Span, title: Phrase | None) -> bool:
     priced = line.index > TITLE_REACH and document.is_priced(line)
     if title and line in title.line.around(1):
         return priced and title.coded
+    if span.phrase is not title and len(span.phrase.text[: span.start].split()) > SENTENCE_WORDS:
+        return True
     return priced or span.phrase.y0 > line.page.height / 2 or bool(_SENTENCE_GOES_ON.match(span.phrase.text, span.end))
 
 

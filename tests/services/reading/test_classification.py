@@ -138,3 +138,9 @@ def test_a_title_that_goes_on_to_another_kind_waits(title):
 @pytest.mark.parametrize("title", ["Invoice for order 17", "Résumé de votre facture"])
 def test_an_invoice_may_say_what_it_is_for(title):
     assert saved("document_type", head=f"^Harlow Quill Ltd\n14 Foundry Lane\n\n^{title}\n") == "invoice"
+
+
+def test_a_bill_that_mentions_a_receipt_is_not_saved_as_one():
+    head = "^Harlow Quill Ltd\n14 Foundry Lane\n\nNuméro de facture: 2041\nReçu le 4 janv.\n"
+    analysis = invoice(head=head, details="Date: 17 March 2026\n", sums=[*SUMS[:2], "Amount due|£120.00"])
+    assert analysis.document_type == "invoice" or ("low_confidence", "document_type") in reasons(analysis)

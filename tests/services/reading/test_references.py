@@ -223,3 +223,10 @@ def test_a_letter_of_an_abbreviation_does_not_label_the_number(other):
     head, details = f"{LETTERHEAD}{other}\n", "Date: 17 March 2026\n"
     assert saved("invoice_number", head=head, details=details) is None
     assert saved("invoice_number", head=head + "No. 2041\n", details=details) == "2041"
+
+
+def test_a_receipt_keeps_its_own_number_beside_the_invoice_that_a_sentence_cites():
+    details = "No: 0041877\nDate: 17 March 2026\n\n"
+    details += "Being payment for the annual conference in Leeds, 6 - 9 May 2026 (our invoice HQ/288):\n"
+    analysis = invoice(head=LETTERHEAD.replace("Invoice", "Receipt"), buyer="", details=details)
+    assert (analysis.value("invoice_number"), analysis.value("due_date")) == ("0041877", None)
