@@ -8,7 +8,7 @@ from services.values.text import squeeze
 _ANY_CASE = (
     r"g?gmbh(?: ?(?:&|\+|und) ?co\.?(?: ?(?:kg(?:aa)?|ohg))?)?"
     r"|ges\.? ?m\.?b\.?h|mbh|ug \(haftungsbeschr\w+\)|kgaa|ohg|gbr"
-    r"|(?:ag|se) ?& ?co\.? ?kg|e\. ?[kuv]|partg(?: ?mbb)?"
+    r"|(?:ag|se) ?& ?co\.? ?kg|e\. ?[kuv]|partg(?: ?mbb)?|mbb"
     r"|(?:(?:\(?pty\)?|pte|pvt|private|co|company)\.?,? ?)?(?:ltd|limited|ltée)"
     r"|l\.?l\.?[cp]|l\.p|p\.c|pllc|inc|incorporated|corp|corporation"
     r"|designated activity company"

@@ -1,7 +1,7 @@
 """Postal and web addresses, which show whose block of text a name stands in."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from services.reading.page.labels import concepts
 from services.reading.page.layout import Phrase
@@ -52,6 +52,18 @@ def _is_dated(text: str, found: Concepts) -> bool:
 
 def is_an_address(phrase: Phrase) -> bool:
     return phrase.coded and is_address(phrase.text, phrase.concepts)
+
+
+def make_a_whole_address(block: Iterable[Phrase]) -> bool:
+    """Two lines of one, or a line with a street or a comma in it."""
+    lines = [each for each in block if is_an_address(each)]
+    return len(lines) > 1 or any(each.concepts & {"street", "address"} or "," in each.text for each in lines)
+
+
+def is_only_numbered(phrase: Phrase) -> bool:
+    """With no word for a street and no postcode, `Mill 8` and `Plan 400` look alike."""
+    text = phrase.text
+    return not ("street" in phrase.concepts or _STREET_ENDING.search(text.lower()) or _POSTCODE.search(text))
 
 
 def is_a_way_to_reach(phrase: Phrase) -> bool:

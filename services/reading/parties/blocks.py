@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from services.reading.page.document import Document
 from services.reading.page.labels import concepts
 from services.reading.page.layout import Phrase
-from services.reading.parties.addresses import is_a_way_to_reach, is_an_address, is_full_address
+from services.reading.parties.addresses import is_a_way_to_reach, is_an_address, is_full_address, is_only_numbered
 from services.reading.parties.entities import label_of
 from services.reading.parties.names import Name
 from services.values.identifiers import VAT_NUMBER
@@ -53,13 +53,13 @@ class Surroundings:
         column = islice(phrase.column_below(BLOCK_GAP), BLOCK_LINES)
         block = list(takewhile(lambda each: each not in self.document.left_out and _continues(phrase, each), column))
         leads = self._leads_its_block(name, block)
-        has_address = leads and not name.addressed and any(map(is_an_address, block[:NAME_LINES]))
+        address = next(filter(self._is_an_address, block[:NAME_LINES]), None) if leads and not name.addressed else None
+        has_address = address is not None
         details = phrase.concepts.union(*(each.concepts for each in block[:1]))
         if details & _BANK_DETAILS and not (has_address or name.addressed or (name.legal and details & _REGISTERED)):
             return []  # most likely the bank
         first_page = name.line.page is self.document.first_page
         at_the_top = first_page and leads and self._at_the_top(phrase)
-        address = next(filter(is_an_address, block[:NAME_LINES]), None) if has_address else None
         large = phrase.size >= LARGE_TYPE * self.document.body_size and not (address and address.size >= phrase.size)
         has_address = has_address or (large and at_the_top and self._is_near_an_address(phrase))
         label = label_of(name)
@@ -73,7 +73,7 @@ class Surroundings:
             "firm": label >= {"name", "firm"},
             "in_a_form": label == {"name"},
             "one_of_two": self._is_one_of_two(name, block),
-            "person": "person" in phrase.concepts,
+            "person": "person" in phrase.concepts and not name.legal,
             "attention": not name.addressed and (any(map(_addresses_someone, block[:2])) or _follows_attention(phrase)),
             "signs_in_person": not name.legal and name.line.index > BLOCK_LINES and _closes_a_letter(phrase),
         }
@@ -91,6 +91,12 @@ class Surroundings:
             "registered_address": has_address and not at_the_foot and self._is_in_the_footer(block[:NAME_LINES]),
             "under_a_heading": has_address and _under_an_unknown_heading(phrase),
         }
+
+    def _is_an_address(self, phrase: Phrase) -> bool:
+        """Not an item with a number in its name and a price beside it."""
+        beside = phrase.right()
+        priced = beside is not None and beside.coded and not beside.unknown and self.document.money_on(phrase.line)
+        return is_an_address(phrase) and not (priced and is_only_numbered(phrase))
 
     def _is_near_an_address(self, phrase: Phrase) -> bool:
         """A letterhead may set its address to the right, or give a street with no number."""

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from services.reading.page.labels import concepts
-from services.reading.parties.addresses import is_an_address
+from services.reading.parties.addresses import is_an_address, make_a_whole_address
 from services.reading.parties.blocks import NAME_LINES, in_the_footer
 from services.reading.parties.entities import Entity, are_namesakes, label_of
 from services.reading.parties.names import Name
@@ -14,6 +14,7 @@ LABEL_WORDS = 3
 
 _TIES_IT_TO_THE_BILL = HEADED | concepts("holder tax_id signs")
 _HEADS_THE_PAPER = HEADED | concepts("large bold opens_the_page domain holder contact sender_line tax_id repeated")
+_SHOWS_THE_SENDER = _TIES_IT_TO_THE_BILL | concepts("domain footer sender_line contact only_other")
 _OF_THE_PAPER = concepts("letterhead footer domain")
 
 
@@ -23,6 +24,7 @@ def may_be_a_bystander(vendor: Entity, others: list[Entity], zones: list[Zone]) 
         or _interrupts_a_letterhead(vendor, others)
         or _is_only_at_the_foot(vendor, others)
         or _is_billed_by_another(vendor, others, zones)
+        or _is_not_the_payee(vendor, others)
         or _is_one_of_several_sellers(vendor, others)
         or _may_have_sent_a_parcel(vendor, others, zones)
         or any(map(_made_the_template, vendor.names))
@@ -47,9 +49,7 @@ def _is_only_mentioned(vendor: Entity, others: list[Entity]) -> bool:
 def _heads_its_own_address(name: Name) -> bool:
     phrase = name.phrase
     block = [each for each in islice(phrase.column_below(), NAME_LINES) if abs(each.x0 - phrase.x0) < each.size]
-    addresses = [each for each in block if is_an_address(each)]
-    whole = len(addresses) > 1 or any(each.concepts & {"street", "address"} or "," in each.text for each in addresses)
-    return whole or any("tax_id" in each.concepts for each in block)
+    return make_a_whole_address(block) or any("tax_id" in each.concepts for each in block)
 
 
 def _interrupts_a_letterhead(vendor: Entity, others: list[Entity]) -> bool:
@@ -87,6 +87,12 @@ def _may_have_sent_a_parcel(vendor: Entity, others: list[Entity], zones: list[Zo
         return False
     heads = (each for each in others if each.clues.keys() & _OF_THE_PAPER and not each.clues.keys() & OF_THE_BUYER)
     return vendor.clues.keys().isdisjoint(_OF_THE_PAPER) and any(not are_namesakes(each, vendor) for each in heads)
+
+
+def _is_not_the_payee(vendor: Entity, others: list[Entity]) -> bool:
+    """Only its place speaks for it, and the bill is to be paid to a firm of another name: it may be the addressee."""
+    payees = (each for each in others if each.clues.keys() >= {"holder", "legal"})
+    return vendor.clues.keys().isdisjoint(_SHOWS_THE_SENDER) and any(not are_namesakes(each, vendor) for each in payees)
 
 
 def _is_billed_by_another(vendor: Entity, others: list[Entity], zones: list[Zone]) -> bool:

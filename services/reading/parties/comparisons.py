@@ -4,8 +4,8 @@ from itertools import islice
 
 from services.reading.page.labels import NEUTRAL, concepts
 from services.reading.page.layout import Phrase
-from services.reading.parties.addresses import is_an_address
-from services.reading.parties.blocks import is_a_slogan
+from services.reading.parties.addresses import is_an_address, make_a_whole_address
+from services.reading.parties.blocks import NAME_LINES, is_a_slogan
 from services.reading.parties.entities import Entity
 from services.reading.parties.names import Name
 from services.reading.parties.weights import NEVER_OF_A_BUYER, OF_THE_BUYER, VENDOR, ranked
@@ -66,10 +66,17 @@ def heads_street_and_town(name: Name) -> bool:
     return sum(map(is_an_address, islice(name.phrase.column_below(), ADDRESS_LINES))) > 1
 
 
+def is_a_party(entity: Entity) -> bool:
+    """Surely so: any word may stand over a line with a number in it."""
+    name = entity.clues.get("address")
+    whole = name is not None and make_a_whole_address(islice(name.phrase.column_below(), NAME_LINES))
+    return whole or not entity.clues.keys().isdisjoint({"legal", "sender_line", "person"})
+
+
 def _mark_the_sender(entities: list[Entity]) -> None:
     """Of two addresses, the sender's opens the page: in heavier type, or higher than an envelope's window."""
     blocks = {entity: name for entity in entities if "footer" not in entity.clues and (name := _block_of(entity))}
-    if len(blocks) < 2 or any("domain" in entity.clues for entity in blocks):
+    if len(blocks) < 2 or any("domain" in entity.clues for entity in blocks) or sum(map(is_a_party, blocks)) < 2:
         return
     (sender, first), (addressee, second), *_ = sorted(blocks.items(), key=lambda block: block[1].line.place)
     firms = (each.clues["letterhead"] for each in entities if each.clues.keys() >= {"legal", "letterhead"})

@@ -6,7 +6,7 @@ from services.reading.page.layout import Phrase
 from services.reading.parties.addresses import is_an_address
 from services.reading.parties.blocks import BLOCK_GAP, LARGE_TYPE, LETTERHEAD_LINES
 from services.reading.parties.bystanders import may_be_a_bystander
-from services.reading.parties.comparisons import HEAVIER
+from services.reading.parties.comparisons import HEAVIER, is_a_party
 from services.reading.parties.entities import LOGO_GAP, Entity
 from services.reading.parties.headings import may_head_the_buyer, may_head_the_vendor
 from services.reading.parties.names import Name
@@ -29,6 +29,7 @@ def doubts_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone], *
         stands_in_for_the_vendor(vendor)
         or may_head_the_vendor(vendor, others, zones)
         or (not buyer_known and (_may_be_the_addressee(vendor, others) or _presides_over_two_firms(vendor, others)))
+        or (not buyer_known and _is_alone_under_a_logo(vendor, others))
         or _stands_under_another_name(vendor, others, zones)
         or _is_a_byline(vendor, others)
         or _begins_a_longer_name(vendor)
@@ -71,6 +72,15 @@ def _may_be_the_addressee(vendor: Entity, others: list[Entity]) -> bool:
     if name.phrase.x0 > name.line.page.width / 4 and "tax_id" not in clues:
         telling.discard("contact")  # the sender's block would open the row
     return not telling
+
+
+def _is_alone_under_a_logo(vendor: Entity, others: list[Entity]) -> bool:
+    """A bill has two parties. If the text gives one, the other may be in the picture over it."""
+    name = vendor.names[0]
+    page = name.line.page
+    if vendor.clues.keys() & _SENT_IT - {"large"} or any(each.phrase.words[0].ocr for each in vendor.names):
+        return False
+    return any(top * page.height < name.phrase.y0 for _, top, _, _ in page.images) and not any(map(is_a_party, others))
 
 
 def _presides_over_two_firms(vendor: Entity, others: list[Entity]) -> bool:

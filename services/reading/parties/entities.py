@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from services.reading.classification.titles import KINDS
 from services.reading.page.labels import concepts, label_to_the_left
 from services.reading.page.layout import Phrase
 from services.reading.page.tokens import UNKNOWN
@@ -223,9 +224,15 @@ def _is_a_parent(name: Name) -> bool:
     return "parent" in name.phrase.concepts and any("parent" in token.concepts for token in near)
 
 
+def _is_half_a_title(name: Name) -> bool:
+    """`Itinerary / Invoice`."""
+    following = name.token_after() if name.phrase.text.startswith(" / ", name.end) and not name.legal else None
+    return following is not None and not following.concepts.isdisjoint(KINDS) and not TRADE.search(name.text)
+
+
 def _is_incidental(name: Name) -> bool:
     label = label_of(name)
-    if name.text[:4].lower() in ("c/o ", "p/a ") or _is_a_parent(name):
+    if name.text[:4].lower() in ("c/o ", "p/a ") or _is_a_parent(name) or _is_half_a_title(name):
         return True
     if name.phrase.coded and _DATE_FOLLOWS.fullmatch(name.phrase.text, name.end) and not name.legal:
         return True  # the town in which a letter was written

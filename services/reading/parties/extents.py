@@ -39,6 +39,10 @@ _SURNAME = r"[A-ZÀ-Þ][^\W\d]+"
 _LAST_PARTNERS = re.compile(rf"(?:{_SURNAME}, ){{0,3}}{_SURNAME},? (?:&|and|und|et) {_SURNAME}")
 _SURNAMES = re.compile(rf"(?:{_SURNAME}, ){{1,4}}{_SURNAME},? (?:LLP|PLLC|P\.?C|PartG)\b")
 _PAIR = re.compile(rf"(?P<first>{_SURNAME}) [-–/I] (?!(?P=first)\b){_SURNAME}(?:,? |$)")
+_BRAND_AND_PURPOSE = re.compile(
+    rf"(?P<first>{_SURNAME}) [-–] (?!(?P=first)\b)[^\d,:|–-]+, (?=(?i:unipessoal|lda|s\.a\.))"
+)
+"""As Portugal registers its firms: `Alfa - Artes Gráficas, Lda`."""
 _BRANCH = re.compile(r"[A-Z][^\W\d]+(?: [A-Z][^\W\d]+)?\)$")
 _CODE_OF_A_LABEL = re.compile(r"[A-Z]{2}-\d+\):")
 _REGION = re.compile(r"[\w ]{1,15}\) ")
@@ -91,7 +95,7 @@ def _end_of_joined_words(phrase: Phrase, start: int, forms: list[Form]) -> int:
     """Single words make one name before a legal form, or alone: `Ames, Bell LLP`, `Ames - Bau GmbH`, `Ames - Bell`."""
     if surnames := _SURNAMES.match(phrase.text, start):
         return surnames.end()
-    if not (pair := _PAIR.match(phrase.text, start)):
+    if not (pair := _BRAND_AND_PURPOSE.match(phrase.text, start) or _PAIR.match(phrase.text, start)):
         return 0
     alone = pair[0] == phrase.text and not phrase.concepts
     if not alone and all(form.start() != pair.end() for form in forms):

@@ -5,7 +5,7 @@ import re
 from rapidfuzz.fuzz import partial_ratio
 
 from services.domain.pages import Page
-from services.reading.page.labels import NEUTRAL, concepts
+from services.reading.page.labels import NEUTRAL, concepts, label_before
 from services.reading.page.spans import CLEAR_SCORE
 from services.reading.parties.addresses import is_an_address
 from services.reading.parties.blocks import is_a_slogan
@@ -14,6 +14,7 @@ from services.reading.parties.entities import Entity
 from services.reading.parties.fragments import is_ragged, may_be_cut_short
 from services.reading.parties.names import Name, names_in
 from services.reading.parties.weights import ABOUT_THE_WORDS, HEADED
+from services.reading.parties.wrapping import LEADING
 from services.reading.parties.zones import party_of
 from services.values.names import TRADE, is_a_department, is_a_job_title, only_describes
 from services.values.text import RIGHT_TO_LEFT, squeeze
@@ -37,6 +38,7 @@ def stands_in_for_the_vendor(vendor: Entity) -> bool:
         or may_be_cut_short(vendor)
         or is_ragged(vendor)
         or _follows_an_unread_name(vendor)
+        or _may_end_a_labelled_value(vendor)
         or _is_a_logo_beside_unread_print(vendor)
         or _may_be_in_an_unread_picture(vendor)
         or bool(RIGHT_TO_LEFT.search(vendor.names[0].text))
@@ -82,6 +84,17 @@ def _follows_an_unread_name(party: Entity) -> bool:
         return False
     worded = above.unknown > 0 and len(above.words) > 1 and above.text[0].isupper() and not {*":@"} & {*above.text}
     return worded and not above.coded and not party_of(above.concepts) and not any(names_in(above))
+
+
+def _may_end_a_labelled_value(party: Entity) -> bool:
+    """It stands under `Label: some words`, in the same type, and would not have fitted after them."""
+    name = party.names[0]
+    above = name.phrase.above(LEADING)
+    if not above or name.start or len(party.names) > 1 or party.clues.keys() & _SHOWS_A_NAME:
+        return False
+    label, _, value = above.text.partition(": ")
+    worded = len(value.split()) > 2 and value[-1].isalpha() and not party_of(label_before(above, len(label)).concepts)
+    return worded and above.is_set_like(name.phrase) and abs(above.x0 - name.phrase.x0) < above.size
 
 
 def _is_a_label(name: Name) -> bool:

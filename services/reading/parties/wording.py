@@ -9,7 +9,7 @@ MAX_WORDS = 9
 
 OF_A_LABEL = concepts("""invoice credit_note receipt quote proforma date total subtotal phone iban tax_id bank_code
     page greeting due terms company_id quantity description amount reference statement""")
-ALSO_IN_NAMES = concepts("receipt total page phone")
+ALSO_IN_NAMES = concepts("receipt total page phone bank_code")
 
 
 def reads_as_a_name(text: str) -> bool:

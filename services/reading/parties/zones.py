@@ -20,6 +20,7 @@ MAX_BLOCK_LINES = 12
 MAX_HEADINGS_IN_A_ROW = 3
 FIRST_GAP = 3.5
 BLOCK_GAP = 2.0
+STRETCHED_SPACE = 2.0
 """In type sizes."""
 
 _PARTIES: tuple[Party, ...] = ("third_party", "holder", "buyer", "seller")
@@ -69,7 +70,7 @@ def zones_of(document: Document) -> list[Zone]:
 
 
 def _heading(phrase: Phrase) -> Party | None:
-    if phrase.text.endswith("!"):
+    if phrase.text.endswith("!") or _is_amid_justified_text(phrase):
         return None
     found = UNKNOWN
     for token in phrase.tokens:
@@ -89,6 +90,14 @@ def _heading(phrase: Phrase) -> Party | None:
         return None
     party = party_named(found, phrase)
     return _addressee(phrase) if party and found == {"to"} else party
+
+
+def _is_amid_justified_text(word: Phrase) -> bool:
+    """Its spaces are stretched so far that each word stands by itself, and the sentence goes on in small letters."""
+    following = word.right()
+    if not following or ":" in word.text or not following.text[0].islower() or len(word.line.phrases) <= 3:
+        return False
+    return following.x0 - word.x1 < STRETCHED_SPACE * word.size and len(following.words) == 1
 
 
 def _calls_for_attention(phrase: Phrase) -> bool:
@@ -193,6 +202,8 @@ def _value_beside(heading: Phrase, headings: dict[Phrase, Party]) -> Phrase | No
         return beside
     if heading.left() in headings:
         return None  # a row of headings
+    if beside.x0 - heading.x1 < STRETCHED_SPACE * heading.size and forms_in(beside.text):
+        return beside
     if ":" in beside.text.lstrip(":") or (beside.coded and beside.concepts & {"invoice", "date", "number"}):
         return None
     below = heading.below(FIRST_GAP)

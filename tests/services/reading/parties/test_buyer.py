@@ -242,3 +242,14 @@ def test_the_line_under_a_titled_person_is_the_buyer_only_if_it_is_a_business(bl
 
 def test_the_period_of_a_bill_is_no_buyer():
     assert saved("buyer_name", buyer="\nELECTRICITY BILL FOR THE MONTH OF March, 2026\n\n") == "empty"
+
+
+def test_a_word_of_justified_terms_heads_no_buyer():
+    terms = "\n4.  Customer  shall  review  all  declarations  and\nadvise of errors."
+    buyer = "\n\n\nMarrowgate Studios Ltd\n8 Canal Road\nYork YO1 7HH\n\n"
+    assert saved("buyer_name", buyer=buyer, foot=terms) == "Marrowgate Studios Ltd"
+
+
+def test_a_firm_close_beside_its_heading_is_the_buyer_whatever_stands_below():
+    buyer = "\nClient  Marrowgate Studios Ltd\nProject Phase Two\n\n"
+    assert saved("buyer_name", buyer=buyer) == "Marrowgate Studios Ltd"

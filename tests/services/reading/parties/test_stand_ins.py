@@ -2,6 +2,7 @@ import pytest
 
 from services.domain.hints import Hints
 from services.domain.policy import Company
+from services.reading import read
 from tests.services.reading.parts import (
     BODY,
     BUYER,
@@ -13,7 +14,7 @@ from tests.services.reading.parts import (
     saved,
     saved_vendor,
 )
-from tests.typeset import analyse, reasons
+from tests.typeset import analyse, content, reasons
 
 
 @pytest.mark.parametrize(
@@ -165,3 +166,32 @@ def test_a_street_of_an_unknown_kind_is_not_the_vendor():
 def test_a_payee_between_a_name_and_its_address_is_not_saved_as_the_vendor(size, label):
     head = f"{size}Harlow Quill\n{label} Cobalt Finance Ltd\n14 Foundry Lane\nLeeds LS1 4AB\n^Invoice\n"
     assert saved("vendor_name", head=head) in (None, "Harlow Quill")
+
+
+ADDRESSEE = "Marrowgate Studios Ltd\n8 Canal Road\nYork YO1 7HH\n\n"
+
+
+@pytest.mark.parametrize("words", ["Vaani Rentals\nInternet Bundle 400       90.00\n", "Vragen?\nBellen naar 120\n"])
+def test_words_over_a_number_do_not_make_the_addressee_the_sender(words):
+    assert saved("vendor_name", head=f"{ADDRESSEE}\n\n{words}\n^Invoice\n", buyer="") is None
+
+
+def test_the_only_party_under_a_picture_may_be_the_addressee():
+    document = content("\n".join([".", "", "^" + ADDRESSEE, BODY]))
+    assert reasons(read(document, Hints())) == []
+    document.pages[0].images = [(0.06, 0.02, 0.3, 0.06)]
+    assert reasons(read(document, Hints())) == [("low_confidence", "vendor_name")]
+
+
+def test_a_firm_that_is_not_the_payee_needs_more_than_its_place():
+    head = f"^{ADDRESSEE}\nIlse Varga\n2 Mill Road\nLeeds LS1 4AB\n^Invoice\n"
+    assert saved("vendor_name", head=head, buyer="", foot="Make checks payable to Harlow Quill Ltd") is None
+
+
+def test_half_a_title_is_no_vendor():
+    assert saved("vendor_name", head="^Itinerary / Invoice\n", foot="~~~\n\n\nCheck this itinerary.") is None
+
+
+def test_the_end_of_a_wrapped_value_is_no_vendor():
+    head = "Régimen fiscal: General de Ley Personas\nMorales\nLugar de expedición: 88000\n^Invoice\n"
+    assert saved("vendor_name", head=head) is None

@@ -464,3 +464,10 @@ def test_the_sender_on_a_carriers_paper_waits(heading):
 
 def test_an_indian_firm_may_set_messrs_before_its_own_name():
     assert saved("vendor_name", head="^M/S DUTTA TEXTILES\n14 Foundry Lane\n^Invoice\n") == "DUTTA TEXTILES"
+
+
+@pytest.mark.parametrize(
+    "name", ["Swift Logistics", "Alfa - Artes Gráficas, Lda", "Verlag Dr. Otto Varga KG", "Varga & Partner mbB"]
+)
+def test_a_name_with_a_known_word_or_a_dash_in_it_is_read_whole(name):
+    assert saved("vendor_name", head=f"^{name}\n14 Foundry Lane\n^Invoice\n") == name
