@@ -5,7 +5,7 @@ from services.reading.page.document import Document
 from services.reading.page.layout import Line
 from services.reading.page.spans import Amount
 from services.reading.totals.figures import Figure
-from services.reading.totals.ledger import WELL_NAMED
+from services.reading.totals.ledger import WELL_NAMED, Step
 from services.reading.totals.proofs import ADDS_UP, RESTATED, TAX_INCLUDED, Proof
 from services.reading.totals.rivals import NAMES_THE_DOCUMENT
 from services.reading.totals.sequel import goes_on
@@ -120,7 +120,7 @@ def _is_a_balance(solution: Solution, document: Document) -> bool:
     """An amount due, which no other label calls the total, may count in old debts and earlier payments."""
     total, proof = solution.total, solution.proof
     summed_before = proof.net and proof.tax and proof.net.value + proof.tax.value in document.magnitudes
-    if summed_before and total.roles["total"] < NAMES_THE_DOCUMENT and _follows_an_unnamed_amount(proof):
+    if summed_before and total.roles["total"] < NAMES_THE_DOCUMENT and _unnamed_after_the_tax(proof):
         return True
     same = (each for each in solution.ledger.figures if each.value == total.value and "total" in each.roles)
     if not all("due" in each.roles for each in same if each is total or each.roles["total"] > A_MENTION):
@@ -131,14 +131,15 @@ def _is_a_balance(solution: Solution, document: Document) -> bool:
     if document.concepts & _OLD and (owed := arrears(document)) and ZERO not in owed:
         return not proven or any(each.concepts & _OLD for each in before)
     paid = proof.strength < RESTATED and any("paid" in each.concepts for each in before)
-    return paid or _follows_a_deduction(solution, document) or _follows_an_unnamed_amount(proof)
+    added = any(step.value > 0 for step in _unnamed_after_the_tax(proof))
+    return paid or added or _follows_a_deduction(solution, document)
 
 
-def _follows_an_unnamed_amount(proof: Proof) -> bool:
-    """What is added after the tax, under words that we do not know, may be an old debt."""
-    last_tax = proof.tax.figures[-1].line.place if proof.tax and proof.tax.figures else None
-    added = (step.figure for step in proof.steps if step.value > 0 and not step.named and not step.figure.rate)
-    return last_tax is not None and any(each.line.place > last_tax for each in added)
+def _unnamed_after_the_tax(proof: Proof) -> list[Step]:
+    """Under words that we do not know, they may be an old debt or a payment."""
+    unnamed = (step for step in proof.steps if not step.named and not step.figure.rate)
+    taxes = proof.tax.figures if proof.tax else ()
+    return [step for step in unnamed if taxes and step.figure.line.place > taxes[-1].line.place]
 
 
 def _may_be_reduced(solution: Solution) -> bool:

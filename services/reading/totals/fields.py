@@ -11,7 +11,7 @@ from services.reading.totals.figures import Figure
 from services.reading.totals.ledger import PLAINLY_NAMED, WELL_NAMED, Ledger, Sum
 from services.reading.totals.proofs import RESTATED, WHOLE_RATES, Proof
 from services.reading.totals.solver import Solution
-from services.reading.totals.surroundings import last_amounts
+from services.reading.totals.surroundings import arrears, last_amounts
 from services.reading.totals.writing import derived, step_fields, sum_field
 from services.values.amounts import ZERO, stored
 
@@ -63,8 +63,13 @@ def _nothing_is_paid(solution: Solution, document: Document) -> bool:
     steps = {step.figure for step in solution.proof.steps if step.role == "discount"}
     others = (each for each in solution.ledger.figures if each.value and each not in steps)
     settled = any(each.roles.keys() & {"paid", "due", "withheld"} for each in others)
-    settled = settled or _is_split_further(solution, document)
+    settled = settled or _is_split_further(solution, document) or _is_in_arrears(solution, document)
     return not settled and not document.concepts & {"paid", "card", "tendered", "balance", "receipt", "withheld"}
+
+
+def _is_in_arrears(solution: Solution, document: Document) -> bool:
+    """The page adds an old debt to the total."""
+    return any(debt and solution.total.value + debt in document.magnitudes for debt in arrears(document))
 
 
 def _is_split_further(solution: Solution, document: Document) -> bool:

@@ -425,3 +425,13 @@ def test_an_unknown_amount_after_the_whole_with_its_tax_may_be_an_old_debt(last)
     sums = ["Subtotal|100.00", "VAT 20%|20.00", "Zorbamount|120.00", "Quux from May|48.20", f"{last}|£168.20"]
     analysis = invoice(sums=sums, foot="\nPayment slip\nAmount     £168.20")
     assert reasons(analysis) or analysis.value("total") == "120.00"
+
+
+@pytest.mark.parametrize("payment", ["Cheque 1182", "Zorblat 1182"])
+def test_a_payment_under_strange_words_does_not_lower_the_total(payment):
+    assert saved("total", sums=[*SUMS, f"{payment}|-30.00", "Total|£90.00"]) in (None, "120.00")
+
+
+def test_the_total_is_not_taken_for_the_amount_due_where_arrears_follow():
+    sums = [*SUMS[:2], "Invoice total|£120.00", "Arrears|33.00", "Total|£153.00"]
+    assert saved("amount_due", sums=sums) in ("empty", "153.00")
