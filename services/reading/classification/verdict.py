@@ -14,6 +14,8 @@ from services.reading.page.layout import Line
 SAFE_MARGIN = 0.25
 CREDIT_NOTE_CODE = 381
 
+_UNDOES_AN_INVOICE = concepts("discount reversal previous")
+"""In its title, as in `Invoice (credit)`, `Invoice refund` or `Overdue invoice`."""
 _OF_A_CORRECTION = concepts("invoice corrective reversal previous order")
 """A `Gutschrift` that speaks of none of these may be what the law calls so: a self-billed invoice."""
 
@@ -127,7 +129,8 @@ def _may_be_another_kind(document: Document, document_type: str, titles: list[Ti
     may_be_a_sale = "self_billed" in document.concepts or "on_account" in titles[0].phrase.concepts
     may_be_a_sale |= document.language == "de" and document.concepts.isdisjoint(_OF_A_CORRECTION)
     no_refund = document_type == "credit_note" and may_be_a_sale and not signs.negative
-    return warned or no_refund or coded_as_a_credit or (titles[0].score < 1 and like_a_statement)
+    qualified = document_type == "invoice" and not titles[0].phrase.concepts.isdisjoint(_UNDOES_AN_INVOICE)
+    return warned or no_refund or coded_as_a_credit or qualified or (titles[0].score < 1 and like_a_statement)
 
 
 def _may_be_a_bill(document: Document, document_type: str, titles: list[Title], signs: Signs) -> bool:

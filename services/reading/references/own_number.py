@@ -104,6 +104,8 @@ def _settles_it(document: Document, code: Code) -> bool:
     """`Invoice ref`, `Document no.`, `Stage invoice 4` or a later page's label yields to `No.` by the title."""
     if len(code.span.text) <= LONGEST_COUNT and code.span.phrase.unknown:
         return False
+    if all(label.unknown for label in code.labels):
+        return False  # `Rail bill no.`
     found = {name for label in code.labels for name in label.concepts}
     if found & {"your", "seller"} or ("document" in found and found.isdisjoint(KINDS)):
         return False  # `Supplier invoice no.` may be that of a bill which is passed on

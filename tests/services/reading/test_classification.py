@@ -144,3 +144,20 @@ def test_a_bill_that_mentions_a_receipt_is_not_saved_as_one():
     head = "^Harlow Quill Ltd\n14 Foundry Lane\n\nNuméro de facture: 2041\nReçu le 4 janv.\n"
     analysis = invoice(head=head, details="Date: 17 March 2026\n", sums=[*SUMS[:2], "Amount due|£120.00"])
     assert analysis.document_type == "invoice" or ("low_confidence", "document_type") in reasons(analysis)
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Invoice (credit)",
+        "Invoice refund",
+        "Overdue invoice",
+        "Pre-invoice",
+        "Annex to invoice",
+        "Projet de facture",
+        "Factura negativa",
+    ],
+)
+def test_a_paper_about_an_invoice_is_not_saved_as_one(title):
+    analysis = invoice(head=f"^Harlow Quill Ltd\n14 Foundry Lane\n\n^{title}\n")
+    assert reasons(analysis) or not analysis.payable

@@ -230,3 +230,9 @@ def test_a_receipt_keeps_its_own_number_beside_the_invoice_that_a_sentence_cites
     details += "Being payment for the annual conference in Leeds, 6 - 9 May 2026 (our invoice HQ/288):\n"
     analysis = invoice(head=LETTERHEAD.replace("Invoice", "Receipt"), buyer="", details=details)
     assert (analysis.value("invoice_number"), analysis.value("due_date")) == ("0041877", None)
+
+
+@pytest.mark.parametrize("other", ["Airway bill no", "Zorblat invoice no"])
+def test_the_number_of_some_other_bill_does_not_overrule_the_one_by_the_title(other):
+    head = f"{LETTERHEAD}No.: 2041\n{other}: 77310\n"
+    assert saved("invoice_number", head=head, details="Date: 17 March 2026\n") in (None, "2041")
