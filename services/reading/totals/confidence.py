@@ -24,6 +24,7 @@ LOWEST = 0.05
 SUSPECT = 0.7
 RIVAL_COST = 0.4
 LARGER_AMOUNT_COST = 0.15
+MOST_ROUNDING = 1
 A_MENTION = 0.5
 """Up to this weight, a label repeats an amount without calling it the total."""
 _OLD = frozenset({"previous", "carried"})
@@ -125,6 +126,8 @@ def _is_a_balance(solution: Solution, document: Document) -> bool:
     same = (each for each in solution.ledger.figures if each.value == total.value and "total" in each.roles)
     if not all("due" in each.roles for each in same if each is total or each.roles["total"] > A_MENTION):
         return False
+    if _passes_over_a_total(solution):
+        return True
     proven = proof.strength >= TAX_INCLUDED
     line = total.line
     before = [each for each in line.siblings[max(0, line.index - 2) : line.index] if _has_a_sum(each, document)]
@@ -133,6 +136,17 @@ def _is_a_balance(solution: Solution, document: Document) -> bool:
     paid = proof.strength < RESTATED and any("paid" in each.concepts for each in before)
     added = any(step.value > 0 for step in _unnamed_after_the_tax(proof))
     return paid or added or _follows_a_deduction(solution, document)
+
+
+def _passes_over_a_total(solution: Solution) -> bool:
+    """On the way to an untaxed amount due: the document's own total, or one that is not plainly discounted."""
+    total, proof = solution.total, solution.proof
+    if "total" in total.label.concepts or proof.tax:
+        return False
+    held_back = any(step.value < 0 and (step.role == "withheld" or not step.named) for step in proof.steps)
+    larger = (each for each in solution.ledger.having("total") if each.value > total.value + MOST_ROUNDING)
+    named = (each for each in larger if "total" in each.label.concepts and "subtotal" not in each.label.concepts)
+    return any(held_back or (each.roles["total"] > NAMES_THE_DOCUMENT and not proof.steps) for each in named)
 
 
 def _unnamed_after_the_tax(proof: Proof) -> list[Step]:

@@ -79,7 +79,7 @@ def _settlement(found: Concepts) -> Roles:
         return {"due": 0.95, "total": 0.55}
     if "paid" in found:
         return {"paid": 1.0, "total": 0.6 if found & _SUM else 0.3}
-    if found & {"payment", "card", "tendered"}:
+    if found & {"payment", "card", "tendered"} and "terms" not in found:
         return {"paid": 0.7, "total": 0.7 if "total" in found else 0.5 if found & _SUM else 0.3}
     return {}
 

@@ -48,7 +48,8 @@ def _running_sums(solution: Solution, document: Document) -> Iterator[tuple[list
 
 
 def _settles(step: Amount) -> bool:
-    return not step.line.concepts.isdisjoint(_OF_SETTLING)
+    """The `Payment terms` in a box beside it say nothing of it."""
+    return any(each.concepts & _OF_SETTLING and "terms" not in each.concepts for each in step.line.phrases)
 
 
 def _changes_the_price(roles: Roles, rises: bool, *, taxed: bool) -> bool:

@@ -435,3 +435,23 @@ def test_a_payment_under_strange_words_does_not_lower_the_total(payment):
 def test_the_total_is_not_taken_for_the_amount_due_where_arrears_follow():
     sums = [*SUMS[:2], "Invoice total|£120.00", "Arrears|33.00", "Total|£153.00"]
     assert saved("amount_due", sums=sums) in ("empty", "153.00")
+
+
+@pytest.mark.parametrize("step", ["Retention 10%", "Zorblat 10%"])
+def test_what_is_held_back_from_an_untaxed_total_does_not_lower_it(step):
+    sums = ["Total excl. VAT|100.00", "Total zorbed|100.00", f"{step}|-10.00", "To pay|£90.00"]
+    assert saved("total", sums=sums) in (None, "100.00")
+
+
+def test_the_amount_payable_under_split_payment_is_not_the_total():
+    foot = "S (scissione dei pagamenti)     10,00     100,00     10,00\n\n"
+    foot += "Totale documento     EUR 110,00\n\nData scadenza 16-04-2026     100,00\n"
+    analysis = invoice(items=ITEMS.replace(".", ","), sums=[], foot=foot)
+    assert reasons(analysis) or analysis.value("total") == "110.00"
+
+
+def test_the_terms_beside_a_deduction_do_not_make_it_a_payment():
+    foot = f"{'':30}Gross Total         £100.00\nPayment Terms 30 Days         Agency Zorblat       £15.00\n"
+    analysis = invoice(sums=[], foot=foot + f"{'':30}Net Amount Due       £85.00\n")
+    assert analysis.value("prepaid") is None
+    assert reasons(analysis) or analysis.value("total") == "85.00"
