@@ -86,6 +86,11 @@ class Phrase:
         """In the same size and weight."""
         return self.words[0].bold == other.words[0].bold and abs(self.size - other.size) <= SAME_SIZE * self.size
 
+    def lines_up_with(self, other: Phrase, reach: float) -> bool:
+        """Flush left, flush right or centred, give or take `reach` type sizes."""
+        left, right = self.x0 - other.x0, self.x1 - other.x1
+        return min(abs(left), abs(right), abs(left + right) / 2) < reach * max(self.size, other.size)
+
     def tokens_in(self, start: int, end: int) -> list[Token]:
         return [token for token in self.tokens if start <= token.start < end]
 

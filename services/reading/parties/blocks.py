@@ -222,9 +222,8 @@ def _stands_out(phrase: Phrase, other: Phrase) -> bool:
 
 
 def _continues(first: Phrase, other: Phrase) -> bool:
-    """A block is flush left, flush right or centred, give or take an icon, and ends where the invoice proper begins."""
-    left, right = first.x0 - other.x0, first.x1 - other.x1
-    aligned = min(abs(left), abs(right), abs(left + right) / 2) < 2.5 * max(first.size, other.size)
+    """A block lines up, give or take an icon, and ends where the invoice proper begins."""
+    aligned = first.lines_up_with(other, 2.5)
     return aligned and ("@" in other.text or other.concepts.isdisjoint(_OF_THE_INVOICE) or other.unknown > 2)
 
 

@@ -23,6 +23,8 @@ TOP_LINES = 2
 _DATE_FOLLOWS = re.compile(r", (?:\w{1,4} )?\d\d?[./]\d\d?[./]\d{4}")
 _OF_A_BANK = re.compile(r"\bban(?:k(?!s)|c[ao]|qu)|banken\b|bank\b|banca\b", re.IGNORECASE)
 """Not `Fairbanks` or `Bancroft`."""
+_GENERAL_PARTNER = re.compile(r"\b(?:Verwaltung|Beteiligung|Geschäftsführung|Komplementär)\w*[ -]+(?:Gm|m)bH$")
+"""The imprint of a `GmbH & Co. KG` must name the firm that is liable for it."""
 _MONOGRAM = re.compile(r"[A-Z] ?&? ?[A-Z]{1,3}")
 _INITIAL_AND_SURNAME = re.compile(r"(?:[A-Z]\. ?){1,2}[A-ZÀ-Ž][^\W\d]{2,}")
 _OF_AN_ACCOUNT = concepts("iban bank_code account holder payment")
@@ -45,6 +47,8 @@ def mentions_in(phrases: list[Phrase], domains: set[str]) -> list[Name]:
             names += found
             if domains and not any(name.legal or owns(name, domain) for name in found for domain in domains):
                 names += _brands(phrase, domains)
+    if any(name.legal and name.text.rstrip(".").endswith("KG") for name in names):
+        names = [name for name in names if not _GENERAL_PARTNER.search(name.text)]
     rests = {line for name in names for line in name.rest}
     return [name for name in names if name.phrase not in rests]
 

@@ -24,6 +24,7 @@ _LOOKS_LIKE_A_FORM = re.compile(
     r"|(?<=[a-zåäö], )SE$"  # Sweden
     r"|(?<=, )AG [A-ZÄÖÜ]\w+,? HR[AB]"  # the court that keeps the register
     r"|(?i:(?:(?<= (?:is|be) )|(?<= are ))(?:limited|incorporated))|(?:limited|incorporated) [a-z]"  # in a sentence
+    r"|(?i:(?:company limited by|(?<=\ba )(?:private )?limited (?:liability )?company)\b)"  # a kind of firm
     r"|[A-Z]{2}[-./]\d"  # the prefix of a code: `AB-17`
 )
 _SEPARATOR = re.compile(r" (?:[|•●·▪■◆;] ?|[-–—/*I] |[-–](?=\d)|\()|[|•●·▪■◆;:,] ?")

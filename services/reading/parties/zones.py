@@ -172,6 +172,8 @@ def _block(heading: Phrase, headings: dict[Phrase, Party]) -> list[Phrase]:
         below = anchor.below(BLOCK_GAP) if len(block) > 1 else _first_under(heading)
         if not below or below in headings or (below.concepts & _ENDS_A_BLOCK and not below.unknown):
             break
+        if anchor.is_a_number and not anchor.lines_up_with(below, FIRST_GAP):
+            break  # a customer's number in its column, and the footer that runs under it
         if (label := below.left()) and label in headings and abs(label.x0 - heading.x0) < heading.size:
             break  # the next heading of a list, with its own name beside it
         block.append(anchor := below)

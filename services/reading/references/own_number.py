@@ -53,7 +53,7 @@ def read_number(document: Document, codes: list[Code], document_type: str, title
         return None
     in_pieces = any(is_a_part(document, code.span) for code, _ in labelled if meaning.score(code.labels) == 1)
     best = max(each.score for each in candidates)
-    if (in_pieces and best < 1) or _may_stand_in(best, document, meaning):
+    if (in_pieces and best < 1) or _may_stand_in(best, document, meaning) or _may_be_a_stage(field, title):
         field.confidence = min(field.confidence, CITED)
     if field.source == "ocr":
         mind_misreadings(field, [each.span for each in candidates if each.value == field.value])
@@ -119,6 +119,13 @@ def _may_stand_in(score: float, document: Document, meaning: Meaning) -> bool:
         return bool(labels)
     labels = [each for each in labels if not each.text[0].islower()]  # or it ends a sentence
     return score < BESIDE_THE_TITLE and bool(labels) and not any(map(_has_a_code, labels))
+
+
+def _may_be_a_stage(number: FieldValue, title: Phrase | None) -> bool:
+    """`Facture de situation n° 2` counts the bills for one job, and has its own number elsewhere."""
+    if not title or len(number.value) > LONGEST_COUNT or not number.alternatives:
+        return False
+    return title.text.endswith(f" {number.value}") and (len(title.words) > TITLE_WORDS or "qualified" in title.concepts)
 
 
 def _has_a_code(label: Phrase) -> bool:

@@ -236,3 +236,8 @@ def test_a_receipt_keeps_its_own_number_beside_the_invoice_that_a_sentence_cites
 def test_the_number_of_some_other_bill_does_not_overrule_the_one_by_the_title(other):
     head = f"{LETTERHEAD}No.: 2041\n{other}: 77310\n"
     assert saved("invoice_number", head=head, details="Date: 17 March 2026\n") in (None, "2041")
+
+
+def test_the_count_of_a_stage_is_not_saved_beside_a_reference():
+    head = "^Harlow Quill Ltd\n14 Foundry Lane\n\n^Facture de situation n° 2\nRéf. F-2026-094\n"
+    assert saved("invoice_number", head=head, details="Date: 17 March 2026\n") is None

@@ -471,3 +471,22 @@ def test_an_indian_firm_may_set_messrs_before_its_own_name():
 )
 def test_a_name_with_a_known_word_or_a_dash_in_it_is_read_whole(name):
     assert saved("vendor_name", head=f"^{name}\n14 Foundry Lane\n^Invoice\n") == name
+
+
+@pytest.mark.parametrize("words", ["A company limited by guarantee", "We are a private limited company"])
+def test_the_kind_of_a_company_is_not_its_name(words):
+    foot = f"~~~\n\n\n{words}, no. 04418820. 6 Mill Street, Burton DE14 3RD. VAT registration 807 4412 45"
+    assert invoice(head="^The Harlow Institute\n^Invoice\n", foot=foot).value("vendor_name") == "The Harlow Institute"
+
+
+def test_the_general_partner_in_the_imprint_is_not_the_vendor():
+    head = "^Harlow                    ^Rechnung\n\nHarlow Mietwagen GmbH & Co. KG, Gießereistr. 14, 82049 Pullach\n"
+    foot = "~~~\n\n\nHRA 81184     Harlow Verwaltungs-GmbH     USt-IdNr.: DE136695976"
+    assert saved("vendor_name", head=head, foot=foot) == "Harlow Mietwagen GmbH & Co. KG"
+
+
+def test_the_footer_under_a_column_of_the_stub_is_not_the_buyer():
+    foot = f"~~~\n{'':60}Client      Facture      Montant\n{'':60}7714209     2041         120.00\n"
+    foot += f"{'':30}Harlow Quill SAS au capital de 850 000 € · 4 rue Neuve, 91140 Villebon · RCS Évry 418823829"
+    head = f"{'':42}^Facture\n\n{'':42}Marrowgate SARL\n{'':42}18 rue Haute\n{'':42}44000 Nantes\n\n"
+    assert invoice(head=head, buyer="", foot=foot).value("vendor_name") == "Harlow Quill SAS"
