@@ -444,8 +444,16 @@ def test_what_is_held_back_from_an_untaxed_total_does_not_lower_it(step):
 
 
 def test_the_amount_payable_under_split_payment_is_not_the_total():
-    foot = "S (scissione dei pagamenti)     10,00     100,00     10,00\n\n"
-    foot += "Totale documento     EUR 110,00\n\nData scadenza 16-04-2026     100,00\n"
+    foot = """\
+esigibilità iva                          %IVA     Totale imponibile     Totale imposta
+S (scissione dei pagamenti) art. 17-ter  10,00    100,00                10,00
+
+Valuta     Totale documento
+EUR        110,00
+
+Modalità pagamento    Scadenze                     Importo
+MP05 Bonifico         Data scadenza 16-04-2026     100,00
+"""
     analysis = invoice(items=ITEMS.replace(".", ","), sums=[], foot=foot)
     assert reasons(analysis) or analysis.value("total") == "110.00"
 
