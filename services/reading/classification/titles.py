@@ -1,5 +1,6 @@
 """Mentions of a kind of document, rated by how much each looks like the title."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from services.reading.page.document import Document
@@ -131,6 +132,13 @@ def may_cite_its_kind(title: Title) -> bool:
     own = TYPE_OF_CONCEPT[title.concept]
     apart = "buyer" in lead[first].concepts or all(at > first + 1 for at in later)  # `Invoice for` is one term
     return apart and own not in types and not {own, *types} <= {"invoice", "receipt"}
+
+
+def is_about_a_payment(title: Title) -> bool:
+    """`Payment for invoice 17` and `Invoice payment` may confirm one. A `Down payment invoice` asks for one."""
+    lead = _lead(title.phrase)
+    paying = any("payment" in token.concepts for token in lead)
+    return paying and not any("payment" in one.concepts and two.concepts & KINDS for one, two in pairwise(lead))
 
 
 def is_a_label(title: Phrase) -> bool:

@@ -135,7 +135,25 @@ def test_a_title_that_goes_on_to_another_kind_waits(title):
     assert ("low_confidence", "document_type") in reasons(analysis)
 
 
-@pytest.mark.parametrize("title", ["Invoice for order 17", "Résumé de votre facture"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Payment for invoice 2041",
+        "Confirmation of invoice payment",
+        "Re: your invoice",
+        "Appendix to invoice",
+        "Invoice specification",
+        "Bijlage bij factuur",
+        "Anexo a la factura",
+        "Allegato alla fattura",
+        "Fakturaspecifikation",
+    ],
+)
+def test_a_paper_about_an_invoice_is_not_saved_as_one(title):
+    assert saved("document_type", head=f"^Harlow Quill Ltd\n14 Foundry Lane\n\n^{title}\n") is None
+
+
+@pytest.mark.parametrize("title", ["Invoice for order 17", "Résumé de votre facture", "Advance payment invoice"])
 def test_an_invoice_may_say_what_it_is_for(title):
     assert saved("document_type", head=f"^Harlow Quill Ltd\n14 Foundry Lane\n\n^{title}\n") == "invoice"
 
