@@ -2,7 +2,7 @@
 
 import re
 
-from services.reading.dates.meanings import EXPLICIT, MENTIONED, WELL_LABELLED
+from services.reading.dates.meanings import EXPLICIT, MENTIONED, UNLABELLED, WELL_LABELLED
 from services.reading.dates.ratings import Rated
 from services.reading.page.document import Document
 from services.reading.page.labels import HEADING_REACH, Label, concepts
@@ -37,9 +37,12 @@ def stands_unopposed(issue: Rated, head: Document, meaning: Meaning) -> bool:
 
 
 def _may_be_the_issue_date(other: Rated, issue: Rated) -> bool:
-    """Another day, higher up and under a label that we know only in part."""
-    higher = other.date.text != issue.date.text and other.date.line.place < issue.date.line.place
-    return higher and other.strange and other.due < MENTIONED and not other.of_the_sale
+    """Another day, higher up under a label that we know only in part, or on the next line under a bare `Dated`."""
+    if other.date.text == issue.date.text or other.due >= MENTIONED or other.of_the_sale:
+        return False
+    if other.strange:
+        return other.date.line.place < issue.date.line.place
+    return other.issue > UNLABELLED and other.date.line in issue.date.line.around(1)
 
 
 def _is_only_a_label(phrase: Phrase) -> bool:

@@ -236,3 +236,9 @@ def test_a_period_may_be_written_with_ordinals():
 )
 def test_the_line_above_may_say_whose_date_it_is(details):
     assert saved("issue_date", buyer="", details=details) == "2026-03-17"
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_posting_date_does_not_beat_a_bare_dated(step):
+    rows = ["Dated:          17 March 2026\n", "Posting date:   12 March 2026\n"][::step]
+    assert saved("issue_date", details="Invoice number: 2041\n" + "".join(rows)) in (None, "2026-03-17")
