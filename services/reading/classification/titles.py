@@ -1,5 +1,6 @@
 """Mentions of a kind of document, rated by how much each looks like the title."""
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -56,6 +57,8 @@ def titles_of(document: Document) -> list[Title]:
 
 def _as_title(phrase: Phrase, document: Document) -> Title | None:
     lead = _lead(phrase)
+    if is_the_original(phrase):
+        lead = [replace(token, concepts=concepts("invoice")) for token in lead]
     found = UNKNOWN.union(*(token.concepts for token in lead))
     concept = next((concept for concept in TYPE_OF_CONCEPT if concept in found), None)
     if not concept or _is_part_of_a_name(phrase, lead) or (phrase.text[0].islower() and phrase.text.endswith(".")):
@@ -139,6 +142,14 @@ def is_about_a_payment(title: Title) -> bool:
     lead = _lead(title.phrase)
     paying = any("payment" in token.concepts for token in lead)
     return paying and not any("payment" in one.concepts and two.concepts & KINDS for one, two in pairwise(lead))
+
+
+def is_the_original(phrase: Phrase) -> bool:
+    """`Original invoice` cites an earlier one only where a number goes with it."""
+    if "original" not in phrase.concepts or len(phrase.tokens) > 1 or is_a_label(phrase):
+        return False
+    below = phrase.below(1.0)
+    return not (below and below.coded and not below.concepts)
 
 
 def is_a_label(title: Phrase) -> bool:

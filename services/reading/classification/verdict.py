@@ -11,6 +11,7 @@ from services.reading.classification.titles import (
     TYPE_OF_CONCEPT,
     Title,
     is_about_a_payment,
+    is_the_original,
     may_cite_its_kind,
 )
 from services.reading.classification.untitled import is_a_numbered_order, names_a_card, untitled
@@ -136,7 +137,7 @@ def _may_be_another_kind(document: Document, document_type: str, titles: list[Ti
     may_be_a_sale = "self_billed" in document.concepts or "on_account" in titles[0].phrase.concepts
     may_be_a_sale |= document.language == "de" and document.concepts.isdisjoint(_OF_A_CORRECTION)
     no_refund = document_type == "credit_note" and may_be_a_sale and not signs.negative
-    undone = not titles[0].phrase.concepts.isdisjoint(_UNDOES_AN_INVOICE)
+    undone = not titles[0].phrase.concepts.isdisjoint(_UNDOES_AN_INVOICE) and not is_the_original(titles[0].phrase)
     qualified = document_type == "invoice" and (undone or is_about_a_payment(titles[0]))
     return warned or no_refund or coded_as_a_credit or qualified or (titles[0].score < 1 and like_a_statement)
 

@@ -19,6 +19,7 @@ _HOUSE_NUMBER = re.compile(r"^\d{1,5}[A-Za-z]?\b,? \w|[^\W\d]\.?,? \d{1,4}(?: ?[
 _OPENS_WITH_A_STREET = re.compile(r", \d{1,4} [^\d,]+, ")
 _OF_OTHER_NUMBERS = concepts("""invoice credit_note receipt order date total subtotal phone iban tax_id bank_code page
     due terms company_id account tax code reference""")
+_BARE_DOMAIN = re.compile(r"[a-z][a-z\d-]{3,}(?:\.com?|\.org|\.net)?\.[a-z]{2}")
 _DOMAIN = re.compile(r"(@|www\.|https?://|(?<![\w.-]))((?:[\w-]++\.)+)[a-z]{2,7}\b(?![@.]\w)", re.IGNORECASE)
 _A_BARE_CODE = re.compile(r"(?:[A-Z]{1,3}[-/])?[^A-Za-z\u00c0-\uffff]*")
 _AN_EVENT = re.compile(r"\D+[a-z] 20[1-3]\d")
@@ -78,11 +79,16 @@ def is_full_address(text: str, found: Concepts) -> bool:
     return bool(street and not _is_dated(text, found) and _POSTCODE.search(text) and sum(map(str.isalpha, text)) > 8)
 
 
+def is_a_bare_domain(text: str) -> bool:
+    """`acme.co.uk`, with nothing else in its phrase."""
+    return bool(_BARE_DOMAIN.fullmatch(text))
+
+
 def domains_in(text: str) -> Iterator[str]:
     """The `acme` of `billing@acme.co.uk`. Public mail services name no company, and `Acme.com, Inc.` may be a buyer."""
     for match in _DOMAIN.finditer(text):
         labels = [label for label in match[2].lower().split(".") if label and label not in _SECOND_LEVELS]
         rest = text[match.end() :].removeprefix(",")
-        bare = match[0].lower().endswith(".com") and not LEGAL_FORM.match(rest, 1)
+        bare = is_a_bare_domain(text) or (match[0].lower().endswith(".com") and not LEGAL_FORM.match(rest, 1))
         if labels and (match[1] or bare) and labels[-1] not in _MAILBOXES:
             yield squeeze(labels[-1])

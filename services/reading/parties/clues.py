@@ -4,7 +4,7 @@ import re
 
 from services.reading.page.document import Document
 from services.reading.page.layout import Phrase
-from services.reading.parties.addresses import domains_in, is_an_address
+from services.reading.parties.addresses import domains_in, is_a_bare_domain, is_an_address
 from services.reading.parties.agency import heads_the_principal, is_the_agent
 from services.reading.parties.blocks import LETTERHEAD_LINES, NAME_LINES, Surroundings, employs, in_the_footer
 from services.reading.parties.entities import (
@@ -192,4 +192,5 @@ def _opens_with_a_role(name: Name) -> bool:
 
 
 def _may_hold_a_domain(phrase: Phrase) -> bool:
-    return "." in phrase.text and ("@" in phrase.text or "web" in phrase.concepts or ".com" in phrase.text.lower())
+    text = phrase.text
+    return "." in text and ("@" in text or "web" in phrase.concepts or ".com" in text.lower() or is_a_bare_domain(text))

@@ -7,7 +7,7 @@ from services.reading.parties.addresses import is_an_address
 from services.reading.parties.blocks import BLOCK_GAP, LARGE_TYPE, LETTERHEAD_LINES
 from services.reading.parties.bystanders import may_be_a_bystander
 from services.reading.parties.comparisons import HEAVIER, is_a_party
-from services.reading.parties.entities import LOGO_GAP, Entity
+from services.reading.parties.entities import LOGO_GAP, Entity, label_of
 from services.reading.parties.headings import may_head_the_buyer, may_head_the_vendor
 from services.reading.parties.names import Name
 from services.reading.parties.stand_ins import stands_in_for_the_buyer, stands_in_for_the_vendor
@@ -16,11 +16,13 @@ from services.reading.parties.zones import Zone
 from services.values.text import squeeze
 
 ADDRESS_LINES = 5
+BANK_LINES = 3
 MONOGRAM_LETTERS = 3
 
 _OF_A_SENDER = (NEVER_OF_A_BUYER - {"opens_the_page"}) | {"tax_id", "bare_seller"}
 _SENT_IT = HEADED | concepts("holder domain sender_line signs imprint registered_address large")
 _OF_A_PARTY = concepts("letterhead legal buyer")
+_OF_A_BANK = concepts("iban bank bank_code")
 
 
 def doubts_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone], *, buyer_known: bool) -> bool:
@@ -30,6 +32,7 @@ def doubts_the_vendor(vendor: Entity, others: list[Entity], zones: list[Zone], *
         or may_head_the_vendor(vendor, others, zones)
         or (not buyer_known and (_may_be_the_addressee(vendor, others) or _presides_over_two_firms(vendor, others)))
         or (not buyer_known and _is_alone_under_a_logo(vendor, others))
+        or _heads_the_form_of_a_firm(vendor, others)
         or _stands_under_another_name(vendor, others, zones)
         or _is_a_byline(vendor, others)
         or _begins_a_longer_name(vendor)
@@ -47,7 +50,7 @@ def doubts_the_buyer(buyer: Entity, candidates: list[Entity]) -> bool:
     name = buyer.names[0]
     firms = [each.names[0] for each in candidates if each.names[0].legal and each is not buyer]
     beside_a_firm = any(
-        each.line is name.line or "buyer" in each.intro or each.line.index < name.line.index for each in firms
+        each.line is name.line or "buyer" in label_of(each) or each.line.index < name.line.index for each in firms
     )
     under_a_firm = "legal" not in buyer.clues and name.phrase.above(BLOCK_GAP) in [each.phrase for each in firms]
     return (
@@ -67,11 +70,19 @@ def _may_be_the_addressee(vendor: Entity, others: list[Entity]) -> bool:
     second |= any(map(is_an_address, to_its_left))
     if "letterhead" not in clues or "in_a_form" in clues or (second and "address" not in clues):
         telling -= {"contact", "domain"}
-    if "letterhead" not in clues and "repeated" not in clues:
+    if "letterhead" not in clues and ("repeated" not in clues or _may_hold_the_contract(vendor, others)):
         telling.discard("holder")
     if name.phrase.x0 > name.line.page.width / 4 and "tax_id" not in clues:
         telling.discard("contact")  # the sender's block would open the row
     return not telling
+
+
+def _may_hold_the_contract(vendor: Entity, others: list[Entity]) -> bool:
+    """A utility calls its customer the `Account holder` too. No IBAN is by it then, and another firm has a tax id."""
+    holder = vendor.clues.get("holder")
+    if not holder or any(line.concepts & _OF_A_BANK for line in holder.line.around(BANK_LINES)):
+        return False
+    return any(each.clues.keys() >= {"legal", "tax_id"} for each in others)
 
 
 def _is_alone_under_a_logo(vendor: Entity, others: list[Entity]) -> bool:
@@ -86,6 +97,13 @@ def _is_alone_under_a_logo(vendor: Entity, others: list[Entity]) -> bool:
 def _presides_over_two_firms(vendor: Entity, others: list[Entity]) -> bool:
     """A portal or a town hall heads the form on which one firm bills another."""
     return "legal" not in vendor.clues and sum(each.clues.keys() >= {"legal", "address"} for each in others) > 1
+
+
+def _heads_the_form_of_a_firm(vendor: Entity, others: list[Entity]) -> bool:
+    """It has only the top of the page to show, while a firm that is not the buyer fills in `Name:`."""
+    if vendor.clues.keys() & {"legal", *_SENT_IT} - {"large"}:
+        return False
+    return any(each.clues.keys() >= {"legal", "in_a_form"} for each in others)
 
 
 def _stands_under_another_name(vendor: Entity, others: list[Entity], zones: list[Zone]) -> bool:

@@ -8,6 +8,7 @@ from services.reading.classification.titles import KINDS
 from services.reading.page.labels import concepts, label_to_the_left
 from services.reading.page.layout import Phrase
 from services.reading.page.tokens import UNKNOWN
+from services.reading.parties.extents import TRADING_AS
 from services.reading.parties.names import STRANGE, Name, names_in
 from services.reading.parties.zones import party_of
 from services.values.names import TRADE, only_describes
@@ -25,6 +26,7 @@ _OF_A_BANK = re.compile(r"\bban(?:k(?!s)|c[ao]|qu)|banken\b|bank\b|banca\b", re.
 """Not `Fairbanks` or `Bancroft`."""
 _GENERAL_PARTNER = re.compile(r"\b(?:Verwaltung|Beteiligung|Geschäftsführung|Komplementär)\w*[ -]+(?:Gm|m)bH$")
 """The imprint of a `GmbH & Co. KG` must name the firm that is liable for it."""
+_TRADES_AS = re.compile(rf"[ ,(]+(?:{TRADING_AS}) (.+)", re.IGNORECASE)
 _MONOGRAM = re.compile(r"[A-Z] ?&? ?[A-Z]{1,3}")
 _INITIAL_AND_SURNAME = re.compile(r"(?:[A-Z]\. ?){1,2}[A-ZÀ-Ž][^\W\d]{2,}")
 _OF_AN_ACCOUNT = concepts("iban bank_code account holder payment")
@@ -117,8 +119,14 @@ def with_the_imprint(entities: list[Entity]) -> list[Entity]:
     if not brand or "legal" in brand.clues:
         return entities
     firms = (each for each in entities if "legal" in each.clues and each.clues.keys() & {"footer", "holder", "tax_id"})
-    firm = next((each for each in firms if are_namesakes(each, brand) and "window" not in each.clues), None)
+    behind_it = (each for each in firms if are_namesakes(each, brand) or _trades_as(each.names[0], brand.names[0]))
+    firm = next((each for each in behind_it if "window" not in each.clues), None)
     return _merged(entities, brand, firm) if firm else entities
+
+
+def _trades_as(firm: Name, brand: Name) -> bool:
+    following = _TRADES_AS.match(firm.phrase.text, firm.end)
+    return following is not None and squeeze(following[1]).startswith(brand.key)
 
 
 def with_the_logo(entities: list[Entity]) -> list[Entity]:

@@ -46,12 +46,13 @@ _BRAND_AND_PURPOSE = re.compile(
 """As Portugal registers its firms: `Alfa - Artes Gráficas, Lda`."""
 _BRANCH = re.compile(r"[A-Z][^\W\d]+(?: [A-Z][^\W\d]+)?\)$")
 _CODE_OF_A_LABEL = re.compile(r"[A-Z]{2}-\d+\):")
-_REGION = re.compile(r"[\w ]{1,15}\) ")
+_REGION = re.compile(r"[\w ]{1,25}\) ")
 _COPYRIGHT = r"(?:(?:©|\([cC]\)|Copyright) ?)+(?:\d{4}(?: ?- ?\d{4})?,? )?"
 _DONE_BY = r"(?i:(?:\w+ )?(?:(?:operated|managed|provided) by|(?:établi|émis|exploité)e? par|emitid[ao] por) )"
+TRADING_AS = "trading as|t/a|dba|d/b/a"
 _NEVER_OF_A_NAME = (
     r"(?i:(?:(?:nome ?/ ?)?raz[ãó][on] social|(?:ragione|raison) sociale|denominazione|attn|fao|messrs\.?|spett\.le"
-    r"|recebemos de|trading as|t/a|dba|d/b/a) )"
+    rf"|recebemos de|{TRADING_AS}) )"
 )
 _PREAMBLE = re.compile(rf"[ .*#-]*(?:{_COPYRIGHT}|{_DONE_BY}|{_NEVER_OF_A_NAME}|[Ff]or (?=[A-Z])|M/[sS]\.? )?")
 _CAPITALISED = r"[A-ZÀ-ÞĀ-Ž\d][^ ]*"

@@ -5,6 +5,7 @@ import re
 from rapidfuzz.fuzz import partial_ratio
 
 from services.domain.pages import Page
+from services.reading.classification.titles import KINDS
 from services.reading.page.labels import NEUTRAL, concepts, label_before
 from services.reading.page.spans import CLEAR_SCORE
 from services.reading.parties.addresses import is_an_address
@@ -38,6 +39,7 @@ def stands_in_for_the_vendor(vendor: Entity) -> bool:
         or may_be_cut_short(vendor)
         or is_ragged(vendor)
         or _follows_an_unread_name(vendor)
+        or _may_end_the_title(vendor)
         or _may_end_a_labelled_value(vendor)
         or _is_a_logo_beside_unread_print(vendor)
         or _may_be_in_an_unread_picture(vendor)
@@ -84,6 +86,15 @@ def _follows_an_unread_name(party: Entity) -> bool:
         return False
     worded = above.unknown > 0 and len(above.words) > 1 and above.text[0].isupper() and not {*":@"} & {*above.text}
     return worded and not above.coded and not party_of(above.concepts) and not any(names_in(above))
+
+
+def _may_end_the_title(vendor: Entity) -> bool:
+    """`INVOICE` over `SIMPLIFIED`, in the same large type."""
+    name = vendor.names[0]
+    above = name.phrase.above(LEADING) if len(vendor.names) == 1 and "large" in vendor.clues else None
+    if not above or above.unknown or above.concepts.isdisjoint(KINDS) or vendor.clues.keys() & _SHOWS_A_NAME:
+        return False
+    return len(name.phrase.words) == 1 and above.is_set_like(name.phrase)
 
 
 def _may_end_a_labelled_value(party: Entity) -> bool:

@@ -8,7 +8,7 @@ from services.reading.parties.addresses import is_a_way_to_reach, is_an_address
 from services.reading.parties.blocks import is_a_slogan
 from services.reading.parties.entities import Entity, fullest_mentions
 from services.reading.parties.names import Name
-from services.reading.parties.wording import OF_A_LABEL
+from services.reading.parties.wording import ALSO_IN_NAMES, OF_A_LABEL
 from services.reading.parties.zones import party_of
 from services.values.names import LEGAL_FORM, is_a_department, is_a_job_title
 
@@ -50,7 +50,8 @@ def _is_complete(text: str) -> bool:
 
 
 def _is_more_of_a_name(line: Phrase) -> bool:
-    if line.coded or ":" in line.text or line.concepts & _OF_ANOTHER_LINE or is_a_way_to_reach(line):
+    labelled = (line.concepts - ALSO_IN_NAMES if line.unknown > 1 else line.concepts) & _OF_ANOTHER_LINE
+    if line.coded or ":" in line.text or labelled or is_a_way_to_reach(line):
         return False
     if line.text.startswith("(") or is_a_slogan(line.text):
         return False

@@ -251,6 +251,7 @@ def _first_under(heading: Phrase) -> Phrase | None:
     near = [each for line in following for each in line.phrases if each.y0 - heading.y1 < FIRST_GAP * heading.size]
     below = heading.below(FIRST_GAP)
     centred = len(heading.line.phrases) == 1 and heading.x0 < heading.line.page.width / 2 < heading.x1
-    if near and centred and not (below and below.line in following):
+    in_a_form = below is not None and below.line.phrases[0].text.endswith(":")
+    if near and centred and (in_a_form or not (below and below.line in following)):
         return near[0]
     return below or next((phrase for phrase in near if 0 <= phrase.x0 - heading.x1 < 3 * heading.size), None)

@@ -140,7 +140,7 @@ def test_a_title_that_goes_on_to_another_kind_waits(title):
     [
         "Payment for invoice 2041",
         "Confirmation of invoice payment",
-        "Re: your invoice",
+        "Query on invoice 2041",
         "Appendix to invoice",
         "Invoice specification",
         "Bijlage bij factuur",
@@ -149,7 +149,7 @@ def test_a_title_that_goes_on_to_another_kind_waits(title):
         "Fakturaspecifikation",
     ],
 )
-def test_a_paper_about_an_invoice_is_not_saved_as_one(title):
+def test_an_annex_or_a_confirmation_of_payment_waits(title):
     assert saved("document_type", head=f"^Harlow Quill Ltd\n14 Foundry Lane\n\n^{title}\n") is None
 
 
@@ -179,3 +179,10 @@ def test_a_bill_that_mentions_a_receipt_is_not_saved_as_one():
 def test_a_paper_about_an_invoice_is_not_saved_as_one(title):
     analysis = invoice(head=f"^Harlow Quill Ltd\n14 Foundry Lane\n\n^{title}\n")
     assert reasons(analysis) or not analysis.payable
+
+
+def test_an_original_invoice_is_an_invoice_unless_a_number_goes_with_it():
+    details = "Document no.:  2041\nSales order:   7710\nDate:          17 March 2026\n"
+    head = LETTERHEAD.replace("Invoice", "Original Invoice")
+    assert saved("document_type", head=head, details=details) == "invoice"
+    assert saved("invoice_number", details=DETAILS + "Original invoice: 1988\n") == "2041"

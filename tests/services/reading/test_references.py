@@ -241,3 +241,9 @@ def test_the_number_of_some_other_bill_does_not_overrule_the_one_by_the_title(ot
 def test_the_count_of_a_stage_is_not_saved_beside_a_reference():
     head = "^Harlow Quill Ltd\n14 Foundry Lane\n\n^Facture de situation n° 2\nRéf. F-2026-094\n"
     assert saved("invoice_number", head=head, details="Date: 17 March 2026\n") is None
+
+
+def test_a_french_credit_note_keeps_its_own_number_beside_the_one_that_it_corrects():
+    head = "^Harlow Quill Ltd\n14 Foundry Lane\n\n^Facture avoir AV2506-0009\n"
+    details = "Date: 17 March 2026\nCorrection facture : FA2501-0088\n"
+    assert saved("invoice_number", head=head, details=details) == "AV2506-0009"

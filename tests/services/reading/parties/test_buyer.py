@@ -253,3 +253,12 @@ def test_a_word_of_justified_terms_heads_no_buyer():
 def test_a_firm_close_beside_its_heading_is_the_buyer_whatever_stands_below():
     buyer = "\nClient  Marrowgate Studios Ltd\nProject Phase Two\n\n"
     assert saved("buyer_name", buyer=buyer) == "Marrowgate Studios Ltd"
+
+
+def test_a_passenger_is_not_the_buyer_beside_a_firm_that_is_called_the_customer():
+    buyer = """Passenger Name    : Ilse Varga
+PNR               : W54KQT
+Flight No         : 7A-939        GSTIN Customer Name   : Marrowgate Private Limited
+
+"""
+    assert saved("buyer_name", buyer=buyer) in ("empty", "Marrowgate Private Limited")

@@ -195,3 +195,7 @@ def test_half_a_title_is_no_vendor():
 def test_the_end_of_a_wrapped_value_is_no_vendor():
     head = "Régimen fiscal: General de Ley Personas\nMorales\nLugar de expedición: 88000\n^Invoice\n"
     assert saved("vendor_name", head=head) is None
+
+
+def test_the_second_line_of_the_title_is_not_the_vendor():
+    assert saved("vendor_name", head="^INVOICE\n^ABRIDGED\n\n") is None

@@ -490,3 +490,57 @@ def test_the_footer_under_a_column_of_the_stub_is_not_the_buyer():
     foot += f"{'':30}Harlow Quill SAS au capital de 850 000 € · 4 rue Neuve, 91140 Villebon · RCS Évry 418823829"
     head = f"{'':42}^Facture\n\n{'':42}Marrowgate SARL\n{'':42}18 rue Haute\n{'':42}44000 Nantes\n\n"
     assert invoice(head=head, buyer="", foot=foot).value("vendor_name") == "Harlow Quill SAS"
+
+
+FORM = """
+^MUNICÍPIO DE VALE FUNDO
+Tel. 11 4589 8400
+NOTA FISCAL DE SERVIÇOS
+RPS nº 1161
+
+{heading}
+CNPJ:    18.803.491/0001-74                            Inscrição Municipal: 7176889
+Nome/Razão Social: Harlow Quill Ltda.
+
+                                                     TOMADOR DE SERVIÇOS
+Nome/Razão Social: Marrowgate Ltda.
+Endereço:    Rua do Canal, 14
+"""
+
+
+def test_the_town_hall_that_heads_a_form_is_not_the_vendor():
+    assert saved_vendor(FORM.format(heading=" " * 48 + "PRESTADOR DE SERVIÇOS")) == "Harlow Quill Ltda."
+    assert saved_vendor(FORM.format(heading="")) in (None, "Harlow Quill Ltda.")
+
+
+def test_the_holder_of_a_utility_contract_is_not_saved_as_the_vendor():
+    parties = """Harlow Quill, S.L.               Marrowgate, S.L.
+CIF B46798468                    Calle del Canal 8
+Calle del Molino 14              46988 Paterna
+
+
+                                 Titular: Marrowgate, S.L.
+                                 NIF: B46937850
+"""
+    assert saved_vendor("^Factura\n\n\nEnergía\n\nLuz\n\nGas\n\n" + parties) in (None, "Harlow Quill, S.L.")
+
+
+def test_a_firm_that_trades_as_the_brand_beside_it_is_the_vendor():
+    head = """^Southgate Cars       Harlow Quill Ltd trading as Southgate Cars
+                      VAT No. GB980780684
+                      14 Foundry Lane, Leeds LS1 4AB
+
+^Invoice
+"""
+    assert saved("vendor_name", head=head, buyer="\nMarrowgate Ltd\n8 Canal Wharf\n\n") == "Harlow Quill Ltd"
+
+
+def test_a_name_keeps_a_trade_in_brackets():
+    foot = "~~~\nHarlow Quill (Builders Merchants) Ltd. VAT No. GB980780684"
+    assert saved("vendor_name", head=ONLY_A_LOGO, foot=foot) == "Harlow Quill (Builders Merchants) Ltd."
+
+
+def test_a_web_address_needs_no_www_to_show_the_vendor():
+    head = "Harlow Quill\nharlowquill.co.uk\n14 Foundry Lane\n\n^Invoice\n\n"
+    buyer = "Marrowgate Ltd\n8 Canal Road\naccounts@marrowgate.co.uk\n\n"
+    assert invoice(head=head, buyer=buyer).value("vendor_name") == "Harlow Quill"

@@ -43,3 +43,8 @@ def test_a_name_goes_on_after_a_joining_word_and_to_the_end_of_its_form(name):
 def test_a_name_that_breaks_off_at_a_joining_word_is_saved_whole_or_waits(name):
     head = f"^Invoice\n\nSold by\n{name}\n14 Foundry Lane\n"
     assert saved("vendor_name", head=head) in (None, " ".join(name.split()))
+
+
+def test_a_word_of_a_label_does_not_hide_the_first_line_of_a_name():
+    head = "^Harlow Roofing & Sheet          ^Invoice\n^Metal Ltd.\n14 Foundry Lane\n"
+    assert saved("vendor_name", head=head) in (None, "Harlow Roofing & Sheet Metal Ltd.")
