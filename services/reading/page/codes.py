@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from services.reading.page.document import Document
-from services.reading.page.labels import Label, concepts, label_before, labels_of
+from services.reading.page.labels import INCOMPLETE, Label, concepts, label_before, labels_of
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Amount, Span
 from services.reading.page.tokens import Token
@@ -14,9 +14,12 @@ _CONTINUATION = re.compile(
     r"(?: ?[-/] ?| )(?:[A-Z]{1,4} ?[-/] ?)?[A-Z]{0,2}\d[A-Za-z\d]*(?:[-/_.][A-Za-z\d]+)*"
     r"(?![\w:%]|,\d| %| of \d+(?![\w/.-]| [A-Z]\w+ \d{4}))"  # not a time, an amount, a rate or a page count
     r"|(?:[–\\+]|(?<=\d{3}):)[A-Za-z\d]+|\(\d\)"
+    r"|(?<=\b[A-Z]{2}\d\d) [A-Z]{4}(?: [A-Z\d]{4}){2}"  # the bank's letters in an IBAN
 )
 _SUFFIX = re.compile(r"(?: ?/ ?[A-Z]{1,4}| [A-Z]| bis| ter)$")
-_INTRODUCES = concepts("number tax_id invoice credit_note corrective receipt")
+_BILLS = concepts("invoice credit_note corrective receipt")
+_INTRODUCES = _BILLS | {"number", "tax_id"}
+_OF_OTHER_NUMBERS = concepts("number page phone tax_id iban account company_id")
 _ALSO_PREFIXES = concepts("invoice order filler from to street code unit price amount your person")
 
 
@@ -36,7 +39,7 @@ def codes_of(document: Document) -> list[Code]:
         end = 0
         for position, token in enumerate(phrase.tokens):
             if token.kind == "code" and token.start >= end:
-                span = Span(phrase, _start(phrase, position), _end(phrase.text, token, dates))
+                span = Span(phrase, _start(phrase, position, dates), _end(phrase.text, token, dates))
                 end = span.end
                 labels = labels_of(span)
                 if dates and dates[0] < span.start and labels and labels[0].concepts == {"number"}:
@@ -67,7 +70,7 @@ def _is_only_a_sum(amount: Amount) -> bool:
     )
 
 
-def _start(phrase: Phrase, position: int) -> int:
+def _start(phrase: Phrase, position: int, dates: list[int]) -> int:
     token = phrase.tokens[position]
     if not position:
         return token.start
@@ -75,7 +78,7 @@ def _start(phrase: Phrase, position: int) -> int:
     before = phrase.tokens[position - 1]
     if before.kind != "word" or not _PREFIX.fullmatch(phrase.text, before.start, token.start):
         return token.start
-    if not before.concepts:
+    if not before.concepts or (token.start not in dates and _fills_in_a_bills_number(phrase, position - 1)):
         return before.start
     earlier = phrase.tokens[position - 2] if position > 1 else None
     if earlier:
@@ -85,6 +88,26 @@ def _start(phrase: Phrase, position: int) -> int:
     a_letter = before.end - before.start == 1 and "number" not in before.concepts and phrase.text[before.end] == " "
     is_a_prefix = a_letter or before.concepts <= _ALSO_PREFIXES or _is_a_series(phrase, position - 1)
     return before.start if introduced and is_a_prefix else token.start
+
+
+def _fills_in_a_bills_number(phrase: Phrase, position: int) -> bool:
+    """`Invoice no.` is complete, so capitals past its colon or in the next cell open the value, even `GST`."""
+    letters = phrase.tokens[position]
+    if not phrase.text_of(letters).isupper() or letters.concepts & _OF_OTHER_NUMBERS:
+        return False
+    if position:
+        label = label_before(phrase, letters.start)
+        return label.colon and _asks_for_a_bills_number(label)
+    left, above = phrase.left(), phrase.above()
+    if left and not left.coded and _asks_for_a_bills_number(Label.of(left)):
+        return not (below := left.below()) or not below.coded or bool(below.concepts)
+    if not above or above.coded or ((beside := above.right()) and beside.coded):
+        return False
+    return letters.concepts <= INCOMPLETE and _asks_for_a_bills_number(Label.of(above))
+
+
+def _asks_for_a_bills_number(label: Label) -> bool:
+    return "number" in label.concepts and not label.unknown and not label.concepts.isdisjoint(_BILLS)
 
 
 def _is_a_series(phrase: Phrase, position: int) -> bool:

@@ -16,7 +16,7 @@ def concepts(names: str) -> Concepts:
 
 NEUTRAL = concepts("""filler to from dated our your percent local gst attention details firm served unbilled
     undiscounted principal consignor""")
-_INCOMPLETE = NEUTRAL | {"number", "date", "reference", "until"}
+INCOMPLETE = NEUTRAL | {"number", "date", "reference", "until"}
 """Labels that a heading above may complete: `Invoice` over `No. 17`."""
 _AFTER_A_COLON = ({"number"}, {"filler"}, {"until"})
 """What may stand between a label and its value: `Invoice: No. 17`, `Date: Monday, 1 June`."""
@@ -110,7 +110,7 @@ def labels_of(span: Span, floor: int = 0, *, prose: bool = False) -> list[Label]
     if worded and (inline.colon or inline.unknown or not inline.opens_phrase):
         return [inline, *(_begun_above(span.phrase, inline) if prose else ())]
     left = label_to_the_left(span.phrase, prose=prose) if inline.opens_phrase else None
-    above = None if worded and ((left and left.colon) or inline.concepts - _INCOMPLETE) else label_above(span)
+    above = None if worded and ((left and left.colon) or inline.concepts - INCOMPLETE) else label_above(span)
     if worded:
         return [inline, *(inline.joined(other) for other in (left, above) if other)]
     claims = left and left.meaningful and (left.colon or (not left.unknown and left.concepts.isdisjoint(_OVER_A_BLOCK)))

@@ -4,6 +4,7 @@ from tests.services.reading.parts import (
     BODY,
     DETAILS,
     LETTERHEAD,
+    OTHER_IBAN,
     SUMS,
     TONER,
     changed,
@@ -247,3 +248,25 @@ def test_a_french_credit_note_keeps_its_own_number_beside_the_one_that_it_correc
     head = "^Harlow Quill Ltd\n14 Foundry Lane\n\n^Facture avoir AV2506-0009\n"
     details = "Date: 17 March 2026\nCorrection facture : FA2501-0088\n"
     assert saved("invoice_number", head=head, details=details) == "AV2506-0009"
+
+
+@pytest.mark.parametrize("label", ["Invoice no: ", "INVOICE NO: ", "Invoice no     ", "INVOICE NO     "])
+@pytest.mark.parametrize("number", ["GST 2041", "AM 2041", "DN 2041"])
+def test_a_series_that_spells_a_word_stays_with_its_number(label, number):
+    assert saved("invoice_number", details=f"{label}{number}\nInvoice date: 17 March 2026\n") == number
+
+
+def test_a_series_that_spells_a_word_stays_under_a_heading():
+    assert saved("invoice_number", details="Invoice number\nAM 2041\n\nInvoice date: 17 March 2026\n") == "AM 2041"
+
+
+@pytest.mark.parametrize("gap", ["       ", "\n"])
+@pytest.mark.parametrize("other", ["TEL 5550142", "PAGE 1", "DATE 17/03/2026"])
+def test_the_next_label_does_not_fill_in_a_blank_number(gap, other):
+    assert saved("invoice_number", details=f"INVOICE NO{gap}{other}\n\nInvoice date: 17 March 2026\n") is None
+
+
+@pytest.mark.parametrize("line", ["Not registered for VAT.", "VAT no.", "Order no."])
+def test_no_piece_of_an_iban_is_another_number(line):
+    values = invoice(foot=f"{line}\nIBAN NL91 ABNA 0417 1643 00").values()
+    assert (values["iban"], values.get("vendor_tax_id"), values.get("order_number")) == (OTHER_IBAN, None, None)
