@@ -17,9 +17,9 @@ _CONTINUATION = re.compile(
     r"|(?<=\b[A-Z]{2}\d\d) [A-Z]{4}(?: [A-Z\d]{4}){2}"  # the bank's letters in an IBAN
 )
 _SUFFIX = re.compile(r"(?: ?/ ?[A-Z]{1,4}| [A-Z]| bis| ter)$")
-_BILLS = concepts("invoice credit_note corrective receipt")
-_INTRODUCES = _BILLS | {"number", "tax_id"}
-_OF_OTHER_NUMBERS = concepts("number page phone tax_id iban account company_id")
+_INTRODUCES = concepts("number tax_id invoice credit_note corrective receipt")
+_NUMBERED = concepts("invoice credit_note corrective receipt order")
+_OF_OTHER_NUMBERS = concepts("number page phone tax_id iban account company_id net terms quantity")
 _ALSO_PREFIXES = concepts("invoice order filler from to street code unit price amount your person")
 
 
@@ -78,7 +78,7 @@ def _start(phrase: Phrase, position: int, dates: list[int]) -> int:
     before = phrase.tokens[position - 1]
     if before.kind != "word" or not _PREFIX.fullmatch(phrase.text, before.start, token.start):
         return token.start
-    if not before.concepts or (token.start not in dates and _fills_in_a_bills_number(phrase, position - 1)):
+    if not before.concepts or (token.start not in dates and _opens_the_value(phrase, position - 1)):
         return before.start
     earlier = phrase.tokens[position - 2] if position > 1 else None
     if earlier:
@@ -90,24 +90,24 @@ def _start(phrase: Phrase, position: int, dates: list[int]) -> int:
     return before.start if introduced and is_a_prefix else token.start
 
 
-def _fills_in_a_bills_number(phrase: Phrase, position: int) -> bool:
+def _opens_the_value(phrase: Phrase, position: int) -> bool:
     """`Invoice no.` is complete, so capitals past its colon or in the next cell open the value, even `GST`."""
     letters = phrase.tokens[position]
     if not phrase.text_of(letters).isupper() or letters.concepts & _OF_OTHER_NUMBERS:
         return False
     if position:
         label = label_before(phrase, letters.start)
-        return label.colon and _asks_for_a_bills_number(label)
+        return label.colon and _asks_for_a_number(label)
     left, above = phrase.left(), phrase.above()
-    if left and not left.coded and _asks_for_a_bills_number(Label.of(left)):
+    if left and not left.coded and _asks_for_a_number(Label.of(left)):
         return not (below := left.below()) or not below.coded or bool(below.concepts)
     if not above or above.coded or ((beside := above.right()) and beside.coded):
         return False
-    return letters.concepts <= INCOMPLETE and _asks_for_a_bills_number(Label.of(above))
+    return letters.concepts <= INCOMPLETE and _asks_for_a_number(Label.of(above))
 
 
-def _asks_for_a_bills_number(label: Label) -> bool:
-    return "number" in label.concepts and not label.unknown and not label.concepts.isdisjoint(_BILLS)
+def _asks_for_a_number(label: Label) -> bool:
+    return "number" in label.concepts and not label.unknown and not label.concepts.isdisjoint(_NUMBERED)
 
 
 def _is_a_series(phrase: Phrase, position: int) -> bool:

@@ -270,3 +270,8 @@ def test_the_next_label_does_not_fill_in_a_blank_number(gap, other):
 def test_no_piece_of_an_iban_is_another_number(line):
     values = invoice(foot=f"{line}\nIBAN NL91 ABNA 0417 1643 00").values()
     assert (values["iban"], values.get("vendor_tax_id"), values.get("order_number")) == (OTHER_IBAN, None, None)
+
+
+@pytest.mark.parametrize(("beside", "number"), [("AM 3140", "AM 3140"), ("NET 30", "empty")])
+def test_an_order_keeps_a_series_that_spells_a_word(beside, number):
+    assert saved("order_number", details=f"{DETAILS}ORDER NO     {beside}\n") == number

@@ -463,3 +463,8 @@ def test_the_terms_beside_a_deduction_do_not_make_it_a_payment():
     analysis = invoice(sums=[], foot=foot + f"{'':30}Net Amount Due       £85.00\n")
     assert analysis.value("prepaid") is None
     assert reasons(analysis) or analysis.value("total") == "85.00"
+
+
+def test_the_share_of_labour_is_no_rival_to_the_total():
+    foot = "Zahlbar ohne Abzug bis zum 03.04.2026. Der Lohnanteil beträgt £59.00 netto."
+    assert saved("total", foot=foot) == "120.00"
