@@ -17,9 +17,10 @@ _CONTINUATION = re.compile(
     r"|(?<=\b[A-Z]{2}\d\d) [A-Z]{4}(?: [A-Z\d]{4}){2}"  # the bank's letters in an IBAN
 )
 _SUFFIX = re.compile(r"(?: ?/ ?[A-Z]{1,4}| [A-Z]| bis| ter)$")
+_DAYS_TO_PAY = re.compile(r"NET \d\d?$")
 _INTRODUCES = concepts("number tax_id invoice credit_note corrective receipt")
 _NUMBERED = concepts("invoice credit_note corrective receipt order")
-_OF_OTHER_NUMBERS = concepts("number page phone tax_id iban account company_id net terms quantity")
+_OF_OTHER_NUMBERS = concepts("number page phone tax_id iban account company_id terms quantity")
 _ALSO_PREFIXES = concepts("invoice order filler from to street code unit price amount your person")
 
 
@@ -93,7 +94,8 @@ def _start(phrase: Phrase, position: int, dates: list[int]) -> int:
 def _opens_the_value(phrase: Phrase, position: int) -> bool:
     """`Invoice no.` is complete, so capitals past its colon or in the next cell open the value, even `GST`."""
     letters = phrase.tokens[position]
-    if not phrase.text_of(letters).isupper() or letters.concepts & _OF_OTHER_NUMBERS:
+    labels_another = letters.concepts & _OF_OTHER_NUMBERS or _DAYS_TO_PAY.match(phrase.text, letters.start)
+    if labels_another or not phrase.text_of(letters).isupper():
         return False
     if position:
         label = label_before(phrase, letters.start)

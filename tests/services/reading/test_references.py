@@ -251,7 +251,7 @@ def test_a_french_credit_note_keeps_its_own_number_beside_the_one_that_it_correc
 
 
 @pytest.mark.parametrize("label", ["Invoice no: ", "INVOICE NO: ", "Invoice no     ", "INVOICE NO     "])
-@pytest.mark.parametrize("number", ["GST 2041", "AM 2041", "DN 2041"])
+@pytest.mark.parametrize("number", ["GST 2041", "AM 2041", "HT 2041"])
 def test_a_series_that_spells_a_word_stays_with_its_number(label, number):
     assert saved("invoice_number", details=f"{label}{number}\nInvoice date: 17 March 2026\n") == number
 
