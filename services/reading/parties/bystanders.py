@@ -16,6 +16,7 @@ _TIES_IT_TO_THE_BILL = HEADED | concepts("holder tax_id signs")
 _HEADS_THE_PAPER = HEADED | concepts("large bold opens_the_page domain holder contact sender_line tax_id repeated")
 _SHOWS_THE_SENDER = _TIES_IT_TO_THE_BILL | concepts("domain footer sender_line contact only_other")
 _OF_THE_PAPER = concepts("letterhead footer domain")
+_OF_A_TITLE_ROW = concepts("letterhead opens_the_page one_of_two bold")
 
 
 def may_be_a_bystander(vendor: Entity, others: list[Entity], zones: list[Zone]) -> bool:
@@ -43,6 +44,8 @@ def _is_only_mentioned(vendor: Entity, others: list[Entity]) -> bool:
     if "seller" in name.intro and len(name.phrase.text[: name.start].split()) > LABEL_WORDS:
         return False  # a sentence says whose brand this is, or on whose behalf the bill is sent
     rivals = (each for _, each in ranked(others, VENDOR) if each.clues.keys() & _OF_THE_PAPER)
+    in_its_own_cell = "seller" in vendor.clues and not name.start and bool(name.phrase.words[0].cell)
+    rivals = (each for each in rivals if not (in_its_own_cell and each.clues.keys() <= _OF_A_TITLE_ROW))
     return any(not are_namesakes(each, vendor) for each in rivals)
 
 

@@ -22,6 +22,18 @@ def test_an_export_that_repeats_the_invoice_on_each_row_is_one_invoice(save, row
     assert len(analysis.line_items) == (2 if rows is EXPORT else 0)
 
 
+@pytest.mark.parametrize("save", [csv_file, xlsx_file])
+@pytest.mark.parametrize(
+    ("title", "waits"), [("Quayside report", False), ("Details", False), ("Harlow Quill Ltd", True)]
+)
+def test_a_title_row_rivals_the_supplier_only_if_it_is_a_firm(save, title, waits):
+    parties = [["Supplier", "Customer"], *[["Pellwick Trading Ltd", "Marrowgate Studios"]] * 2]
+    rows = [[*row[:2], *names, *row[3:]] for row, names in zip(EXPORT, parties, strict=True)]
+    analysis = analysis_of(save([[title], [], *rows]))
+    assert analysis.value("vendor_name") == "Pellwick Trading Ltd"
+    assert ("vendor_name" in {reason.field for reason in checks.check(analysis, Policy())}) == waits
+
+
 def test_an_export_of_several_invoices_goes_to_review():
     content = content_of(csv_file([*EXPORT, ["A-78", *EXPORT[1][1:]]]))
     assert [finding.code for finding in content.findings] == ["multiple_documents"]
