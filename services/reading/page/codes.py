@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from services.reading.page.document import Document
+from services.reading.page.headings import has_a_value_below
 from services.reading.page.labels import INCOMPLETE, Label, concepts, label_before, labels_of
 from services.reading.page.layout import Phrase
 from services.reading.page.spans import Amount, Span
@@ -100,12 +101,13 @@ def _opens_the_value(phrase: Phrase, position: int) -> bool:
     if position:
         label = label_before(phrase, letters.start)
         return label.colon and _asks_for_a_number(label)
-    left, above = phrase.left(), phrase.above()
+    left = phrase.left()
     if left and not left.coded and _asks_for_a_number(Label.of(left)):
-        return not (below := left.below()) or not below.coded or bool(below.concepts)
+        return not has_a_value_below(left)
+    above = phrase.above() if letters.concepts <= INCOMPLETE else None
     if not above or above.coded or ((beside := above.right()) and beside.coded):
         return False
-    return letters.concepts <= INCOMPLETE and _asks_for_a_number(Label.of(above))
+    return _asks_for_a_number(Label.of(above))
 
 
 def _asks_for_a_number(label: Label) -> bool:
